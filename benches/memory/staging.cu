@@ -191,8 +191,8 @@ Case plan(const Device& device, const Fields& params) {
     return {.obstacle = "a block's shared memory cannot hold so many tiles of this size"};
 
   const std::int64_t round_bytes = depth * tile;
-  const std::int64_t rounds =
-      std::max<std::int64_t>(dram_array_bytes(device, 1) / round_bytes, grid.blocks);
+  require_room(device, params.integer("size"), "--size");
+  const std::int64_t rounds = std::max(params.integer("size") / round_bytes, grid.blocks);
   const MemoryLevel level = memory_level(device, rounds * round_bytes);
   return {.work = static_cast<double>(rounds * round_bytes),
           .limit = level.limit,
@@ -215,7 +215,14 @@ Benchmark staging_benchmark() {
                 .kind = Axis::Kind::bytes,
                 .least = kTileGranule,
                 .most = kLargestTile,
-                .defaults = "4KiB..32KiB"}},
+                .defaults = "4KiB..32KiB"},
+               {.name = "size",
+                .help = "Bytes in the array, cut to whole rounds of tiles",
+                .kind = Axis::Kind::bytes,
+                .least = 1,
+                .most = std::int64_t{1} << 42,
+                .defaults = "follows the cache and the free memory",
+                .automatic = [](const Device& device) { return dram_array_bytes(device, 1); }}},
       .plan = plan};
 }
 

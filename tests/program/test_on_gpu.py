@@ -82,7 +82,7 @@ def test_what_the_gpu_cannot_give_is_refused(gpubench):
     [
         "shmem --threads 96 --mode all --width all",
         "layout --tile 24x40 --element 16 --access row-store:128,ldmatrix",
-        "staging --depth 2 --tile 22KiB",
+        "staging --depth 2 --tile 22KiB --size 30MB",
         "hash --op all --queries 5001 --size 1001",
         "banks --mode store --width 32 --stride 2",
         "global --width 32,128 --size 100003",
