@@ -15,8 +15,14 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# Static, so that the program needs no more than the C library.
+set(ZLIB_USE_STATIC_LIBS ON)
+find_package(ZLIB REQUIRED)
+find_library(OpenMP_gomp_LIBRARY NAMES libgomp.a gomp HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 if(GPUBENCH_BACKEND STREQUAL hip)
   include(cmake/Hip.cmake)

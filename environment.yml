@@ -10,14 +10,19 @@ dependencies:
   - cuda-nvtx-dev
   - cuda-cupti-dev
   - cuda-nvml-dev
+  - libcublas-dev
+  - libcusolver-dev
+  - libcusparse-dev
   - cuda-cuobjdump
   - cuda-nvdisasm
   - cxx-compiler
   - cmake
   - ninja
   - cli11
+  - eigen
   - fmt
   - nlohmann_json
+  - zlib
   - gtest
   - gmock
   - pytest

@@ -13,14 +13,28 @@
 
 namespace gpubench {
 
-enum class Feature : std::uint8_t { none, ldmatrix, async_copy, bulk_copy, clusters };
+enum class Feature : std::uint8_t {
+  none,
+  ldmatrix,
+  async_copy,
+  bulk_copy,
+  clusters,
+  device_launch,
+  fp64_mma
+};
 constexpr auto names_of(Feature /*tag*/) {
-  return std::array{"", "ldmatrix", "cp.async", "bulk copy engine", "clusters"};
+  return std::array{"",
+                    "ldmatrix",
+                    "cp.async",
+                    "bulk copy engine",
+                    "clusters",
+                    "dynamic parallelism",
+                    "fp64 mma.sync"};
 }
 
 /// 75 for sm_75.
 constexpr int first_arch_with(Feature feature) {
-  return std::array{0, 75, 80, 90, 90}[static_cast<std::size_t>(feature)];
+  return std::array{0, 75, 80, 90, 90, 35, 80}[static_cast<std::size_t>(feature)];
 }
 
 /// Why a case that needs `feature` is skipped on this device, if it is.

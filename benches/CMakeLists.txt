@@ -1,6 +1,5 @@
 gpubench_library(benches
   list.cpp
-  room.cpp
   launch.cu
   compute/compute.cpp compute/fma_kernel.cu compute/matrix_kernel.cu compute/number_format.cpp
   compute/roofline.cu
@@ -15,10 +14,9 @@ gpubench_library(benches
   memory/shared/tile_layout.cpp
   memory/staging.cu
   memory/stride/stride.cu
-  memory/transfer/copies.cu memory/transfer/transfer.cpp
-  workloads/hash/advice.cpp workloads/hash/hash.cpp workloads/hash/lookup_kernel.cu
-  workloads/hash/table.cpp)
-target_link_libraries(gpubench_benches PUBLIC gpubench_gpu)
+  memory/transfer/copies.cu memory/transfer/transfer.cpp)
+add_subdirectory(workloads)
+target_link_libraries(gpubench_benches PUBLIC gpubench_workloads)
 
 if(GPUBENCH_VENDOR STREQUAL nvidia)
   # So few registers that an SM holds all its threads.

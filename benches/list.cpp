@@ -7,7 +7,8 @@ std::vector<Benchmark> all_benchmarks() {
       shmem_benchmark(),   banks_benchmark(),    layout_benchmark(),  global_benchmark(),
       cache_benchmark(),   latency_benchmark(),  stride_benchmark(),  staging_benchmark(),
       atomics_benchmark(), transfer_benchmark(), compute_benchmark(), roofline_benchmark(),
-      launch_benchmark(),  hash_benchmark(),
+      launch_benchmark(),  hash_benchmark(),     spmv_benchmark(),    trsm_benchmark(),
+      tasks_benchmark(),
   };
 }
 

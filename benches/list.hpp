@@ -23,5 +23,8 @@ Benchmark roofline_benchmark();
 Benchmark launch_benchmark();
 
 Benchmark hash_benchmark();
+Benchmark spmv_benchmark();
+Benchmark trsm_benchmark();
+Benchmark tasks_benchmark();
 
 }  // namespace gpubench

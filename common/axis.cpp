@@ -87,7 +87,8 @@ std::string describe_values(const Axis& axis) {
     case Kind::choice: return join(choice_names(axis), ",");
     case Kind::bytes: return "SIZE,...";
     case Kind::pattern: return "E0,E1,...";
-    case Kind::text: return axis.form;
+    case Kind::text:
+    case Kind::path: return axis.form;
     case Kind::flag: return "";
     default: return "N,...";
   }
@@ -107,8 +108,8 @@ std::vector<Value> parse_values(const Axis& axis, const std::vector<std::string>
     if (seen.insert(value).second) values.push_back(value);
   };
   for (const std::string& text : texts) {
-    if (axis.kind == Kind::text) {
-      std::ranges::for_each(axis.parse(lowercase(text)), add);
+    if (axis.parse) {
+      std::ranges::for_each(axis.parse(axis.kind == Kind::path ? text : lowercase(text)), add);
       continue;
     }
     const bool every_choice = axis.kind == Kind::choice && lowercase(trim(text)) == "all";

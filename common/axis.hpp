@@ -21,7 +21,8 @@ struct Axis {
     count,    ///< A whole number. A range doubles.
     bytes,    ///< A size with a unit. A range doubles.
     pattern,  ///< A whole list of indices is one value. The option is repeated for more.
-    text,     ///< Whatever `parse` takes.
+    text,     ///< Whatever `parse` takes, in any letter case.
+    path,     ///< The same, in the case in which it was typed.
     flag,     ///< Takes no value, and is a parameter only when it is given.
   };
 
@@ -44,7 +45,8 @@ struct Axis {
   std::string replaces;
   /// For a flag: the axis whose values, all together, are its own. Otherwise that is `true`.
   std::string gathers;
-  /// For text: the values in one use of the option, each in one spelling. Throws InputError.
+  /// For text and paths: the values in one use of the option, each in one spelling. Throws
+  /// InputError.
   std::function<std::vector<Value>(std::string_view)> parse;
   std::string form;  ///< What `parse` takes, for help.
 

@@ -16,6 +16,16 @@ namespace gpubench {
 /// Queues `repeats` times a case's unit of work: passes of a kernel's loop, or whole kernels.
 using Launch = std::function<void(std::int64_t repeats)>;
 
+template <class Once>
+Launch each_repeat(Once once) {
+  return [once](std::int64_t repeats) {
+    for (std::int64_t i = 0; i < repeats; ++i) once();
+  };
+}
+
+/// Queues what must come before each repeat and is not timed, such as restoring an input.
+using Reset = std::function<void()>;
+
 /// Of the untimed launch that goes ahead of a batch and hides the host's latency.
 constexpr std::int64_t lead_repeats(std::int64_t repeats) { return (repeats + 7) / 8; }
 
@@ -51,8 +61,8 @@ class Stopwatch {
  public:
   virtual ~Stopwatch() = default;
 
-  /// Takes `count` samples back to back, behind a lead.
-  virtual Batch time(const Launch& launch, std::int64_t repeats, int count) = 0;
+  /// Takes `count` samples back to back: behind a lead, or with a `reset` each behind that.
+  virtual Batch time(const Launch& launch, std::int64_t repeats, int count, const Reset& reset) = 0;
 
   /// Launches once and waits, inside a range that an outside profiler sees under `label`.
   virtual void run(const Launch& launch, std::int64_t repeats, const std::string& label) = 0;

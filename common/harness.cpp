@@ -45,10 +45,10 @@ Harness::Harness(Stopwatch& stopwatch, Settings settings, std::string label, Cla
       label_(std::move(label)),
       claim_(claim) {}
 
-Batch Harness::take(const Launch& launch, std::int64_t repeats, int count) {
+Batch Harness::take(const Launch& launch, std::int64_t repeats, int count, const Reset& reset) {
   if (settings_.stop_requested()) throw Interrupted();
-  Batch batch = stopwatch_.time(launch, repeats, count);
-  total_repeats_ += lead_repeats(repeats) + count * repeats;
+  Batch batch = stopwatch_.time(launch, repeats, count, reset);
+  total_repeats_ += (reset ? 0 : lead_repeats(repeats)) + count * repeats;
   check_against_host(batch);
   return batch;
 }
@@ -69,18 +69,20 @@ std::int64_t Harness::size_sample(const Launch& launch, Pace pace) {
   throw GpuError("the time does not grow with the work");
 }
 
-Counted Harness::count(const Launch& launch, std::int64_t sample_repeats) {
+Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const Reset& reset) {
   const Launch tallied = [&](std::int64_t repeats) {
-    launch(repeats);
+    if (reset) reset();
+    if (repeats > 0) launch(repeats);
     total_repeats_ += repeats;
   };
   // Some counters patch the kernel and slow it manyfold, so the launches are short. What a kernel
   // does before and after its loop is the same in the last two, and drops out. The first leaves the
-  // caches as the second does.
+  // caches as the second does. A reset drops out in the same way.
   const std::int64_t few = 1 + sample_repeats / 32;
   Counted counted;
   try {
-    const auto counts = stopwatch_.count(tallied, {few, few, 2 * few}, counters_for(claim_));
+    const Integers repeats = reset ? Integers{0, 0, 1} : Integers{few, few, 2 * few};
+    const auto counts = stopwatch_.count(tallied, repeats, counters_for(claim_));
     for (const auto& [counter, once] : counts.at(1)) {
       if (!counts.back().contains(counter)) continue;
       counted.per_repeat[counter] =
@@ -94,20 +96,22 @@ Counted Harness::count(const Launch& launch, std::int64_t sample_repeats) {
   return counted;
 }
 
-Timing Harness::measure(const Launch& launch, Pace pace) {
+Timing Harness::measure(const Launch& launch, Pace pace, const Reset& reset) {
+  if (reset) reset();
   stopwatch_.run(launch, pace.first_repeats, label_);
   total_repeats_ = pace.first_repeats;
   if (settings_.profile) return {.repeats = pace.first_repeats, .total_repeats = total_repeats_};
 
-  Timing timing{.repeats = size_sample(launch, pace)};
+  Timing timing{.repeats = reset ? 1 : size_sample(launch, pace), .was_reset = reset != nullptr};
   std::vector<double> seconds;
   std::vector<double> clocks;
   double spent = 0;
-  double sample_seconds = pace.sample_seconds;
+  // A single repeat can be of any length, so the first is taken alone.
+  double sample_seconds = reset ? settings_.max_seconds : pace.sample_seconds;
   do {
     const double affordable = std::ceil((settings_.max_seconds - spent) / sample_seconds);
     const int count = static_cast<int>(std::clamp<double>(affordable, 1, kBatchSamples));
-    const Batch batch = take(launch, timing.repeats, count);
+    const Batch batch = take(launch, timing.repeats, count, reset);
     spent += batch.host_seconds;
     sample_seconds = total_seconds(batch) / count;
     for (const Sample& sample : batch.samples) {
@@ -121,37 +125,46 @@ Timing Harness::measure(const Launch& launch, Pace pace) {
       }
     }
     timing.seconds = summarize(seconds);
-  } while (timing.seconds->spread > kSettledSpread && spent < settings_.max_seconds &&
-           timing.seconds->count < pace.most_samples);
+  } while ((timing.seconds->spread > kSettledSpread || timing.seconds->count < kBatchSamples) &&
+           spent < settings_.max_seconds && timing.seconds->count < pace.most_samples);
   if (!clocks.empty()) timing.clock_hz = summarize(clocks).median;
-  if (settings_.energy) {
+  if (settings_.energy && !reset) {
     const SustainedRun run = stopwatch_.sustain(launch, timing.repeats, kEnergySeconds);
     total_repeats_ += run.launches * timing.repeats;
     timing.energy = energy_of(run, timing.repeats);
   }
-  if (settings_.counters) timing.counted = count(launch, timing.repeats);
+  if (settings_.counters) timing.counted = count(launch, timing.repeats, reset);
   timing.total_repeats = total_repeats_;
   return timing;
 }
 
-double Harness::best_trial(const Launch& launch, std::int64_t repeats) {
+void Harness::require_time(double seconds) const {
+  constexpr double kOverrun = 4;
+  if (seconds <= kOverrun * settings_.max_seconds) return;
+  throw TooLong(fmt::format("one repeat would take about {:.3g} s; --max-time {:.0f}s allows that",
+                            seconds, std::ceil(2 * seconds / kOverrun)),
+                seconds);
+}
+
+double Harness::best_trial(const Launch& launch, std::int64_t repeats, const Reset& reset) {
   constexpr int kTrials = 2;
-  const Batch batch = take(launch, repeats, kTrials);
+  const Batch batch = take(launch, repeats, kTrials, reset);
   return std::ranges::min(batch.samples, {}, &Sample::seconds).seconds /
          static_cast<double>(repeats);
 }
 
-std::size_t Harness::fastest(std::span<const Launch> candidates) {
+std::size_t Harness::fastest(std::span<const Launch> candidates, const Reset& reset) {
   if (settings_.profile || candidates.size() == 1) return 0;
-  stopwatch_.run(candidates.front(), 1, label_);
-  const std::int64_t repeats = size_sample(candidates.front(), kTrialPace);
+  if (!reset) stopwatch_.run(candidates.front(), 1, label_);
+  const std::int64_t repeats = reset ? 1 : size_sample(candidates.front(), kTrialPace);
   std::vector<double> seconds;
-  for (const Launch& candidate : candidates) seconds.push_back(best_trial(candidate, repeats));
+  for (const Launch& candidate : candidates)
+    seconds.push_back(best_trial(candidate, repeats, reset));
   return std::ranges::min_element(seconds) - seconds.begin();
 }
 
-double Harness::quick_seconds(const Launch& launch) {
-  return best_trial(launch, size_sample(launch, kTrialPace));
+double Harness::quick_seconds(const Launch& launch, const Reset& reset) {
+  return best_trial(launch, reset ? 1 : size_sample(launch, kTrialPace), reset);
 }
 
 void Harness::bring_clock_up() {

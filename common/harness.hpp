@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/errors.hpp"
 #include "common/backend.hpp"
 #include "common/energy.hpp"
 #include "common/statistics.hpp"
@@ -27,6 +28,13 @@ struct Settings {
 /// Thrown out of a case when a stop has been requested.
 struct Interrupted : std::exception {};
 
+/// Thrown out of a case of which one repeat would take `seconds`, and so outlast its time.
+struct TooLong : CannotRun {
+  TooLong(const std::string& reason, double seconds) : CannotRun(reason), seconds(seconds) {}
+
+  double seconds;
+};
+
 struct Pace {
   /// Long enough that a launch's fixed cost, some microseconds, is lost in it.
   double sample_seconds = 2e-3;
@@ -43,6 +51,7 @@ struct Timing {
   std::optional<double> clock_hz;
   std::int64_t throttled_samples = 0;
   std::vector<std::string> throttle_reasons;
+  bool was_reset = false;
   std::optional<Energy> energy;
   Counted counted;
 
@@ -59,14 +68,18 @@ class Harness {
 
   [[nodiscard]] std::uint64_t seed() const { return settings_.seed; }
 
-  /// Samples until the spread is small or the case's time is up.
-  Timing measure(const Launch& launch, Pace pace = {});
+  /// Samples until the spread is small or the case's time is up. A `reset` is for work that uses up
+  /// its input, or must find the cache cold: each sample is then one repeat.
+  Timing measure(const Launch& launch, Pace pace = {}, const Reset& reset = {});
+
+  /// Throws TooLong if one repeat of `seconds` is far more than the case has for its samples.
+  void require_time(double seconds) const;
 
   /// The index of the candidate whose repeat is shortest. Under a profiler, the first.
-  std::size_t fastest(std::span<const Launch> candidates);
+  std::size_t fastest(std::span<const Launch> candidates, const Reset& reset = {});
 
   /// The time of one repeat, from a few short samples, for a part of a case.
-  double quick_seconds(const Launch& launch);
+  double quick_seconds(const Launch& launch, const Reset& reset = {});
 
   /// Loads the GPU until its clock has stopped rising.
   void bring_clock_up();
@@ -77,11 +90,11 @@ class Harness {
   [[nodiscard]] PcieLink link() const { return stopwatch_.link(); }
 
  private:
-  Batch take(const Launch& launch, std::int64_t repeats, int count);
+  Batch take(const Launch& launch, std::int64_t repeats, int count, const Reset& reset = {});
   /// The repeats that fill a sample.
   std::int64_t size_sample(const Launch& launch, Pace pace);
-  double best_trial(const Launch& launch, std::int64_t repeats);
-  Counted count(const Launch& launch, std::int64_t sample_repeats);
+  double best_trial(const Launch& launch, std::int64_t repeats, const Reset& reset);
+  Counted count(const Launch& launch, std::int64_t sample_repeats, const Reset& reset);
 
   Stopwatch& stopwatch_;
   Settings settings_;

@@ -25,4 +25,15 @@ class RandomWords {
   std::uint64_t start_;
 };
 
+/// Uniform between -1 and 1, with all the digits that a T holds.
+template <class T>
+struct RandomReals {
+  RandomWords words;
+
+  constexpr T operator()(std::int64_t index) const {
+    const double fraction = words(2 * index + 1) * 0x1p-32;
+    return static_cast<T>((words(2 * index) + fraction) * 0x1p-31 - 1);
+  }
+};
+
 }  // namespace gpubench

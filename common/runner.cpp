@@ -139,9 +139,12 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
       const Outcome outcome = planned.body.run(harness);
       judge(device, planned.body, outcome, judged);
       const double work = outcome.work.value_or(planned.body.work);
-      if (settings.energy && judged.value)
+      if (settings.energy && judged.value) {
         judged.metrics.update(
             energy_metrics(outcome.timing.energy, idle_watts, work, planned.body.unit));
+        if (outcome.timing.was_reset)
+          judged.metrics.set("energy_reason", "no energy: untimed work lies between the repeats");
+      }
       if (settings.counters && judged.value) {
         if (const auto doubt =
                 audit(planned.body.claim, work, outcome.timing.counted, judged.metrics))
@@ -151,6 +154,9 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
       result = std::move(judged);
     } catch (const Interrupted&) {
       conclude(result, Status::skipped, "the run was interrupted");
+    } catch (const TooLong& estimate) {
+      conclude(result, Status::skipped, estimate.what());
+      result.metrics.set("estimate", planned.body.work / estimate.seconds);
     } catch (const CannotRun& obstacle) {
       conclude(result, Status::skipped, obstacle.what());
     } catch (const std::exception& error) {

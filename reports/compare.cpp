@@ -137,7 +137,7 @@ std::vector<std::string> hardware_notes(const Report& base, const Report& fresh)
 Value value_of(const Result* row) { return row == nullptr ? Value() : or_null(row->value); }
 
 void add_table_row(const Pair& pair, Section& section) {
-  const Term unit = unit_term(pair.either().unit);
+  const Term unit = unit_term(pair.either().benchmark, pair.either().unit);
   const Tone tone = code_of(pair.change) == ExitCode::ok ? Tone::good : Tone::bad;
   section.add_row({{std::to_string(pair.device)},
                    {short_name(pair.either())},

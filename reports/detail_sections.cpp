@@ -47,7 +47,7 @@ std::optional<Section> per_sm_section(const Result& row) {
   const Reals ids = as_reals(row.metrics["sm_ids"]);
   const Reals figures = as_reals(row.metrics["per_sm"]);
   if (ids.empty() || ids.size() != figures.size()) return std::nullopt;
-  const Term unit = unit_term(row.unit);
+  const Term unit = unit_term(row.benchmark, row.unit);
   const Summary summary = summarize(figures);
   const double slowest = is_time(row.unit) ? summary.max : summary.min;
   Section section{.title = fmt::format("{}: {} of each SM", short_name(row), unit.label),

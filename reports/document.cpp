@@ -25,7 +25,7 @@ TestCase test_of(const Result& row) {
   if (row.status == Status::skipped || row.status == Status::planned)
     test.verdict = Verdict::skipped;
   if (row.value && !row.reason) {
-    const Term unit = unit_term(row.unit);
+    const Term unit = unit_term(row.benchmark, row.unit);
     test.message = fmt::format("{} {}", unit.show(*row.value), unit.label);
   }
   return test;

@@ -52,6 +52,7 @@ void Fleet::add(const std::string& file, const Report& report) {
       if (row.status == Status::skipped) group.by_row[row.id].skipped_by.push_back(members_.size());
       if (row.status != Status::passed || !(row.value > 0)) continue;
       Series& series = group.by_row[row.id];
+      series.benchmark = row.benchmark;
       series.unit = row.unit;
       series.figures.push_back({members_.size(), *row.value, row.spread()});
       series.variability = std::max(series.variability, row.variability.value_or(0));
@@ -90,7 +91,7 @@ void Fleet::find_outliers(const std::string& id, const Series& series, double th
   const double usual =
       std::max({threshold, kDeviations * summarize(values).median, series.variability});
 
-  const Term unit = unit_term(series.unit);
+  const Term unit = unit_term(series.benchmark, series.unit);
   for (const Figure& figure : series.figures) {
     const double behind = loss(series.unit, median, figure.value);
     const bool noise_covers_it = behind <= usual + figure.noise;

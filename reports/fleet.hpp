@@ -36,6 +36,7 @@ class Fleet {
     double noise;
   };
   struct Series {
+    std::string benchmark;
     std::string unit;
     double variability = 0;
     std::vector<Figure> figures;

@@ -27,6 +27,9 @@ std::string giga(double number) { return figure(number / 1e9); }
 std::string tera(double number) { return figure(number / 1e12); }
 std::string nano(double number) { return figure(number * 1e9); }
 std::string pico(double number) { return figure(number * 1e12); }
+std::string milli(double number) { return figure(number * 1e3); }
+std::string micro(double number) { return figure(number * 1e6); }
+std::string times(double number) { return figure(number) + "x"; }
 std::string shortest(double number) { return fmt::format("{:.4g}", number); }
 std::string one_decimal(double number) { return fmt::format("{:.1f}", number); }
 std::string two_decimals(double number) { return fmt::format("{:.2f}", number); }
@@ -60,7 +63,7 @@ std::string with_ranges(const Integers& numbers) {
 }
 
 constexpr auto kParams = std::to_array<Term>(
-    {{"size", "size", bytes}, {"tile", "tile", bytes}, {"queries", "queries", whole}});
+    {{"size", "size", bytes}, {"queries", "queries", whole}, {"rows", "rows", whole}});
 
 constexpr auto kUnits = std::to_array<Term>({
     {"B/s", "GB/s", giga},
@@ -71,6 +74,9 @@ constexpr auto kUnits = std::to_array<Term>({
     {"op/s", "Top/s", tera},
 });
 
+/// Their rows start far below a TFLOP/s.
+constexpr auto kInGigaflops = std::to_array<std::string_view>({"spmv", "tasks"});
+
 constexpr auto kMetrics = std::to_array<Term>({
     {"level", "level"},
     {"bound", "bound"},
@@ -80,7 +86,17 @@ constexpr auto kMetrics = std::to_array<Term>({
     {"counters", "counters"},
     {"sectors_per_request", "sectors"},
     {"fetched_over_used", "fetched/used", figure},
+    {"tasks", "tasks", whole},
+    {"setup_seconds", "set-up ms", milli},
+    {"seconds_per_task", "us/task", micro},
+    {"diagonal_seconds", "diagonal ms", milli},
+    {"update_seconds", "updates ms", milli},
+    {"scaled_residual", "residual", two_decimals},
+    {"over_one_stream", "/stream", times},
+    {"over_vendor", "/vendor", times},
     {"bytes_per_second", "GB/s", giga},
+    {"min_bytes_per_second", "min", giga},
+    {"max_bytes_per_second", "max", giga},
     {"ops_per_clock_per_sm", "op/clk/SM", figure},
     {"cycles", "cycles", one_decimal},
     {"threads_per_block", "block"},
@@ -154,13 +170,22 @@ std::span<const Term> metric_terms() { return kMetrics; }
 std::span<const Term> property_terms() { return kProperties; }
 std::span<const Term> counter_terms() { return kCounters; }
 Term property_term(std::string_view key) { return find_term(kProperties, key); }
-Term param_term(std::string_view key) { return find_term(kParams, key); }
-Term unit_term(std::string_view unit) { return find_term(kUnits, unit); }
+
+Term param_term(std::string_view benchmark, std::string_view key) {
+  if (benchmark == "staging" && key == "tile") return {key, key, bytes};
+  return find_term(kParams, key);
+}
+
+Term unit_term(std::string_view benchmark, std::string_view unit) {
+  if (unit == "FLOP/s" && std::ranges::count(kInGigaflops, benchmark) > 0)
+    return {unit, "GFLOP/s", giga};
+  return find_term(kUnits, unit);
+}
 
 std::string short_name(const Result& row) {
   std::string name = row.benchmark;
   for (const auto& [key, value] : row.params)
-    name += " " + (value == Value(true) ? key : param_term(key).show(value));
+    name += " " + (value == Value(true) ? key : param_term(row.benchmark, key).show(value));
   return name;
 }
 
@@ -172,14 +197,15 @@ bool is_common_to(std::span<const Result> rows, const Fields::Entry& param) {
 std::string distinct_name(const Result& row, std::span<const Result> rows) {
   std::vector<std::string> values;
   for (const auto& param : row.params) {
-    if (!is_common_to(rows, param)) values.push_back(param_term(param.first).show(param.second));
+    if (!is_common_to(rows, param))
+      values.push_back(param_term(row.benchmark, param.first).show(param.second));
   }
   return values.empty() ? row.benchmark : join(values, " ");
 }
 
 std::string show_peak(const Result& row) {
   return (row.peak.standing == Standing::inferred ? "~" : "") +
-         unit_term(row.unit).show(or_null(row.peak.value));
+         unit_term(row.benchmark, row.unit).show(or_null(row.peak.value));
 }
 
 std::string format_percent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }

@@ -24,10 +24,10 @@ std::span<const Term> metric_terms();
 std::span<const Term> property_terms();
 std::span<const Term> counter_terms();
 Term property_term(std::string_view key);
-Term param_term(std::string_view key);
+Term param_term(std::string_view benchmark, std::string_view key);
 
 /// A row's unit as people write it: the key "B/s" has the label "GB/s".
-Term unit_term(std::string_view unit);
+Term unit_term(std::string_view benchmark, std::string_view unit);
 
 /// The benchmark and the values of its parameters: "shmem load 128 1024".
 std::string short_name(const Result& row);

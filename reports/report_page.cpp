@@ -50,7 +50,7 @@ Section health_section(const Health& health, std::span<const Result> rows) {
       .columns = {{"row"}, {"measured", true}, {""}, {"share", true}, {"floor", true}, {"check"}},
       .notes = health.causes};
   for (const Result& row : rows) {
-    const Term unit = unit_term(row.unit);
+    const Term unit = unit_term(row.benchmark, row.unit);
     const auto floor = as_number(row.metrics["floor"]);
     const bool is_slow = row.metrics["meets_floor"] == Value(false);
     section.add_row({{short_name(row)},

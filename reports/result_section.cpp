@@ -32,7 +32,7 @@ bool ran_off_rated_clock(const Result& row) {
 class SectionBuilder {
  public:
   explicit SectionBuilder(std::span<const Result> rows)
-      : rows_(rows), unit_(unit_term(rows.front().unit)) {}
+      : rows_(rows), unit_(unit_term(rows.front().benchmark, rows.front().unit)) {}
 
   Section build() {
     const bool measured = !any([](const Result& row) { return row.status == Status::planned; });
@@ -82,7 +82,7 @@ class SectionBuilder {
     const Fields& params = rows_.front().params;
     std::vector<std::string> common;
     for (const auto& param : params) {
-      const Term term = param_term(param.first);
+      const Term term = param_term(rows_.front().benchmark, param.first);
       if (std::distance(params.begin(), params.end()) >= kMany && is_common_to(rows_, param)) {
         common.push_back(fmt::format("{} {}", term.label, term.show(param.second)));
       } else {
@@ -111,10 +111,24 @@ class SectionBuilder {
     });
   }
 
+  [[nodiscard]] std::string show_value(const Result& row) const {
+    if (row.metrics.has("estimate")) return "(" + unit_.show(row.metrics["estimate"]) + ")";
+    return unit_.show(or_null(row.value));
+  }
+
+  void add_extreme(std::string_view heading, double Stats::* extreme) {
+    add_column(heading, true, [&](const Result& row) {
+      return Cell{unit_.show(row.stats ? Value(*row.stats.*extreme) : Value())};
+    });
+  }
+
   void add_measured_columns() {
     explain_peaks();
-    add_column(unit_.label, true,
-               [&](const Result& row) { return Cell{unit_.show(or_null(row.value))}; });
+    add_column(unit_.label, true, [&](const Result& row) { return Cell{show_value(row)}; });
+    if (any([](const Result& row) { return row.metrics.has("min_bytes_per_second"); })) {
+      add_extreme("min", &Stats::min);
+      add_extreme("max", &Stats::max);
+    }
     if (has_peaks_) {
       add_peak(peak_heading());
       add_column("share", true, [&](const Result& row) {
@@ -154,9 +168,17 @@ class SectionBuilder {
             "{} plateau of {}: {} {}, up to {}", to_text(metrics["plateau"]),
             row.params.begin() == row.params.end() ? "" : to_text(row.params.begin()->second),
             unit_.show(metrics["plateau_value"]), unit_.label,
-            param_term("size").show(metrics["plateau_end_bytes"])));
+            param_term(row.benchmark, "size").show(metrics["plateau_end_bytes"])));
       }
       if (metrics.has("advice")) add_note(to_text(metrics["advice"]));
+      if (metrics.has("estimate")) add_note("(in brackets): estimated, and not measured");
+      if (metrics.has("nonzeros")) {
+        const auto count = [&](const char* name) {
+          return param_term(row.benchmark, "rows").show(metrics[name]);
+        };
+        add_note(fmt::format("{}: {} x {}, with {} nonzeros", to_text(row.params["matrix"]),
+                             count("rows"), count("columns"), count("nonzeros")));
+      }
       if (metrics.has("index")) add_index(row);
       if (const auto idle = as_number(metrics["idle_watts"]))
         add_note(fmt::format("idle power: {:.0f} W", *idle));

@@ -60,7 +60,7 @@ Section summary_section(std::span<const Result> rows) {
     const Result& row = *std::ranges::max_element(
         rows, {}, [&](const Result& each) { return merit(headline, each); });
     if (!merit(headline, row)) continue;
-    const Term unit = unit_term(row.unit);
+    const Term unit = unit_term(row.benchmark, row.unit);
     const auto share = row.fraction_of_peak;
     section.add_row({{std::string(headline.label)},
                      {unit.show(or_null(row.value))},

@@ -6,11 +6,11 @@
 
 #include "benches/compute/kernels.hpp"
 #include "benches/list.hpp"
-#include "benches/room.hpp"
 #include "common/gpu/arithmetic.cuh"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/grid_sum.cuh"
 #include "common/random.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {

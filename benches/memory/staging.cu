@@ -4,12 +4,12 @@
 
 #include "base/text.hpp"
 #include "benches/list.hpp"
-#include "benches/room.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/dispatch.hpp"
 #include "common/gpu/features.cuh"
 #include "common/gpu/grid_sum.cuh"
 #include "common/random.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {

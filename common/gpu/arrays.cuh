@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -56,6 +57,15 @@ __global__ void sum_kernel(Sum* total, std::int64_t count, ValueAt value_at) {
   if (threadIdx.x % kWarpSize == 0) atomicAdd(total, sum);
 }
 
+/// Compares bits, whose order is that of numbers without a sign, with NaN above them all.
+template <class ValueAt>
+__global__ void largest_kernel(Sum* largest, std::int64_t count, ValueAt value_at) {
+  Sum bits = 0;
+  for (auto i = thread_index(); i < count; i += thread_count())
+    bits = std::max(bits, bit_cast<Sum>(fabs(static_cast<double>(value_at(i)))));
+  if (bits > *largest) atomicMax(largest, bits);
+}
+
 struct Findings {
   Sum mismatches = 0;
   Sum first = std::numeric_limits<Sum>::max();
@@ -96,6 +106,15 @@ Sum sum(std::int64_t count, ValueAt value_at) {
   total.clear();
   launch(detail::sum_kernel<ValueAt>, detail::sweep_grid(count), total.data(), count, value_at);
   return total.download().front();
+}
+
+/// The largest magnitude of `count` numbers, or NaN if one of them is.
+template <class ValueAt>
+double largest(std::int64_t count, ValueAt value_at) {
+  const Buffer<Sum> bits(1);
+  bits.clear();
+  launch(detail::largest_kernel<ValueAt>, detail::sweep_grid(count), bits.data(), count, value_at);
+  return std::bit_cast<double>(bits.download().front());
 }
 
 /// Compares the whole buffer: exactly, unless what is expected is Near. NaN equals nothing, so it

@@ -29,6 +29,11 @@ class Buffer {
 
   void clear() const { require(GPU_API(Memset)(data(), 0, bytes()), "clearing device memory"); }
 
+  /// Sets every bit, which makes each number NaN.
+  void poison() const {
+    require(GPU_API(Memset)(data(), 0xff, bytes()), "poisoning device memory");
+  }
+
   /// Waits for the work that is queued.
   [[nodiscard]] std::vector<T> download() const {
     std::vector<T> values(size_);

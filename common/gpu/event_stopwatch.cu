@@ -58,41 +58,22 @@ double host_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-class Event {
- public:
-  Event() { require(GPU_API(EventCreate)(&event_), "creating an event"); }
-  ~Event() { static_cast<void>(GPU_API(EventDestroy)(event_)); }
-  Event(const Event&) = delete;
-  Event& operator=(const Event&) = delete;
-
-  void record() const { require(GPU_API(EventRecord)(event_, nullptr), "recording an event"); }
-  void wait() const { require(GPU_API(EventSynchronize)(event_), "running a kernel"); }
-
-  [[nodiscard]] double seconds_since(const Event& start) const {
-    float milliseconds = 0;
-    require(GPU_API(EventElapsedTime)(&milliseconds, start.event_, event_), "reading an event");
-    return milliseconds / 1e3;
-  }
-
- private:
-  GPU_API(Event_t) event_ = nullptr;
-};
-
 class EventStopwatch final : public Stopwatch {
  public:
   EventStopwatch(int device, std::int64_t multiprocessors, const Telemetry& telemetry)
       : multiprocessors_(multiprocessors), tick_hz_(tick_hz(device)), telemetry_(telemetry) {}
 
-  Batch time(const Launch& work, std::int64_t repeats, int count) override {
+  Batch time(const Launch& work, std::int64_t repeats, int count, const Reset& reset) override {
     const std::int64_t stamp_count = (count + 1) * multiprocessors_;
     if (stamps_.size() < stamp_count) stamps_ = Buffer<ClockStamp>(stamp_count);
     const std::vector<Event> starts(count);
     const std::vector<Event> stops(count);
 
     const double host_start = host_seconds();
-    work(lead_repeats(repeats));
+    if (!reset) work(lead_repeats(repeats));
     stamp(0);
     for (int i = 0; i < count; ++i) {
+      if (reset) reset();
       starts[i].record();
       work(repeats);
       stops[i].record();

@@ -1,12 +1,13 @@
 // The instructions of arch_tables/features.hpp. A kernel keeps each behind `if constexpr
 // (kHas<F>)`. Shared memory is named by its `shared_address`.
 //
-//   load_matrices                        ldmatrix, of Bits / 32 matrices
-//   in_partner_block, load_from_cluster  the same place in the other block of a pair, and a load of
-//   it sync_cluster, launch_in_pairs start_copy, commit_copies,           cp.async, of 16 bytes
-//   wait_for_copies
-//   init_arrival, start_bulk_copy,       the bulk copy engine, and the barrier that it reports to
-//   wait_for_arrival
+//   load_matrices                   ldmatrix, of Bits / 32 matrices
+//   in_partner_block                the same place in the other block of a pair
+//   load_from_cluster               a load of it; with sync_cluster and launch_in_pairs
+//   start_copy                      cp.async, of 16 bytes; with commit_copies and wait_for_copies
+//   start_bulk_copy                 the bulk copy engine; with init_arrival and wait_for_arrival
+//   launch_from_device              dynamic parallelism; with allow_pending_launches
+//   multiply_8x8x4                  fp64 on the tensor cores
 #pragma once
 
 #include "arch_tables/features.hpp"

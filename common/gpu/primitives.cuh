@@ -5,6 +5,7 @@
 //   store_shared_at
 //   load_global                 a pointer, through L1, from an address that is known to be global
 //   load_bypassing_l1           where kCanBypassL1
+//   load_once                   a number that the caches need not keep
 //   opaque                      the same word, which the optimiser can no longer reason about
 //   keep_in_registers           a pointer to global memory, which a loop will not compute again
 //   shuffle, shuffle_down       a value from a given lane of the warp, or from a higher one
@@ -62,7 +63,8 @@ __device__ std::uint32_t sum_of_words(const T& value) {
 }
 
 /// The sum over a whole warp, valid in its first lane.
-__device__ inline Sum warp_sum(Sum value) {
+template <class T>
+__device__ T warp_sum(T value) {
   for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
     value += shuffle_down(value, distance);
   }

@@ -20,12 +20,18 @@ class SharedLibrary {
 
   [[nodiscard]] bool is_loaded() const { return handle_ != nullptr; }
 
+  /// Null when the library or the function is missing.
+  template <class Function>
+  Function* find(const char* name) const {
+    return reinterpret_cast<Function*>(handle_ == nullptr ? nullptr : dlsym(handle_, name));
+  }
+
   /// Calls a C function that returns a status. Empty when the library or the function is missing.
   template <class... Args>
   std::optional<int> call(const char* function, Args... args) const {
-    void* const address = handle_ == nullptr ? nullptr : dlsym(handle_, function);
-    if (address == nullptr) return std::nullopt;
-    return reinterpret_cast<int (*)(Args...)>(address)(args...);
+    auto* const found = find<int(Args...)>(function);
+    if (found == nullptr) return std::nullopt;
+    return found(args...);
   }
 
  private:

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <chrono>
+#include <memory>
+
+#include "common/backend.hpp"
 #include "common/gpu/api.hpp"
+#include "common/matrix_view.hpp"
 
 namespace gpubench::gpu {
 
@@ -20,9 +25,31 @@ class Stream {
   StreamHandle stream_ = nullptr;
 };
 
-/// The work that `enqueue` puts on the stream that it is given, recorded once to be launched often.
+/// A point in the default stream.
+class Event {
+ public:
+  Event() { require(GPU_API(EventCreate)(&event_), "creating an event"); }
+  ~Event() { static_cast<void>(GPU_API(EventDestroy)(event_)); }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+
+  void record() const { require(GPU_API(EventRecord)(event_, nullptr), "recording an event"); }
+  void wait() const { require(GPU_API(EventSynchronize)(event_), "running a kernel"); }
+
+  [[nodiscard]] double seconds_since(const Event& start) const {
+    float milliseconds = 0;
+    require(GPU_API(EventElapsedTime)(&milliseconds, start.event_, event_), "reading an event");
+    return milliseconds / 1e3;
+  }
+
+ private:
+  GPU_API(Event_t) event_ = nullptr;
+};
+
+/// Work that is put together once, to be launched often.
 class Graph {
  public:
+  /// What `enqueue` puts on the stream that it is given.
   template <class Enqueue>
   explicit Graph(Enqueue enqueue) {
     const Stream stream;
@@ -31,10 +58,9 @@ class Graph {
     enqueue(stream.handle());
     GPU_API(Graph_t) graph = nullptr;
     require(GPU_API(StreamEndCapture)(stream.handle(), &graph), "recording a graph");
-    const auto status = GPU_API(GraphInstantiateWithFlags)(&ready_, graph, 0);
-    static_cast<void>(GPU_API(GraphDestroy)(graph));
-    require(status, "building a graph");
+    take(graph);
   }
+  explicit Graph(GPU_API(Graph_t) graph) { take(graph); }
   ~Graph() { static_cast<void>(GPU_API(GraphExecDestroy)(ready_)); }
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
@@ -42,10 +68,44 @@ class Graph {
   void launch() const { require(GPU_API(GraphLaunch)(ready_, nullptr), "launching a graph"); }
 
  private:
+  void take(GPU_API(Graph_t) graph) {
+    const auto status = GPU_API(GraphInstantiateWithFlags)(&ready_, graph, 0);
+    static_cast<void>(GPU_API(GraphDestroy)(graph));
+    require(status, "building a graph");
+  }
+
   GPU_API(GraphExec_t) ready_ = nullptr;
 };
 
+/// Makes each repeat one graph of `times` calls of `enqueue`, so that the host's pace does not hide
+/// short kernels.
+template <class Enqueue>
+Launch replayed(std::int64_t times, Enqueue enqueue) {
+  const auto graph = std::make_shared<Graph>([&](StreamHandle stream) {
+    for (std::int64_t i = 0; i < times; ++i) enqueue(stream);
+  });
+  return each_repeat([graph] { graph->launch(); });
+}
+
 inline void wait_for_device() { require(GPU_API(DeviceSynchronize)(), "running a kernel"); }
+
+/// By the host's clock, until the GPU has done what `work` queued.
+template <class Work>
+double wall_seconds(Work work) {
+  wait_for_device();
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  wait_for_device();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+template <class T>
+void copy_async(MatrixView<T> to, MatrixView<T> from, StreamHandle stream = nullptr) {
+  require(
+      GPU_API(Memcpy2DAsync)(to.data, to.stride * sizeof(T), from.data, from.stride * sizeof(T),
+                             from.rows * sizeof(T), from.columns, GPU_API(MemcpyDefault), stream),
+      "copying");
+}
 
 inline void copy_async(void* to, const void* from, std::size_t bytes,
                        StreamHandle stream = nullptr) {

@@ -29,9 +29,9 @@ class Shirker : public FakeStopwatch {
           return 7e-4 * static_cast<double>(repeats);
         }}) {}
 
-  Batch time(const Launch& launch, std::int64_t repeats, int count) override {
+  Batch time(const Launch& launch, std::int64_t repeats, int count, const Reset& reset) override {
     return FakeStopwatch::time([&](std::int64_t asked) { launch(asked > 1 ? asked - 1 : asked); },
-                               repeats, count);
+                               repeats, count, reset);
   }
 };
 

@@ -43,10 +43,11 @@ class FakeStopwatch : public Stopwatch {
  public:
   explicit FakeStopwatch(FakeGpu gpu = {}) : gpu_(std::move(gpu)) {}
 
-  Batch time(const Launch& launch, std::int64_t repeats, int count) override {
+  Batch time(const Launch& launch, std::int64_t repeats, int count, const Reset& reset) override {
     Batch batch{.throttle_reasons = gpu_.throttle_reasons};
-    launch(lead_repeats(repeats));
+    if (!reset) launch(lead_repeats(repeats));
     for (int i = 0; i < count; ++i, ++samples) {
+      if (reset) reset();
       launch(repeats);
       batch.samples.push_back({gpu_.seconds(repeats, samples), gpu_.clock_hz(samples)});
       batch.host_seconds += gpu_.host_over_event_time * batch.samples.back().seconds;

@@ -9,7 +9,7 @@
 #include "benches/list.hpp"
 #include "benches/memory/cache/paths.hpp"
 #include "benches/memory/plateaus.hpp"
-#include "benches/room.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {

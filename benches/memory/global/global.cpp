@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "benches/list.hpp"
 #include "benches/memory/global/stream.hpp"
-#include "benches/room.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {

@@ -6,7 +6,7 @@
 #include "benches/memory/numa.hpp"
 #include "benches/memory/per_sm.hpp"
 #include "benches/memory/plateaus.hpp"
-#include "benches/room.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "benches/list.hpp"
 #include "benches/memory/stride/sector_model.hpp"
-#include "benches/room.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/dispatch.hpp"
 #include "common/gpu/grid_sum.cuh"
 #include "common/random.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {

@@ -8,7 +8,7 @@
 #include "benches/list.hpp"
 #include "benches/memory/numa.hpp"
 #include "benches/memory/transfer/copies.hpp"
-#include "benches/room.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "base/text.hpp"
 #include "benches/list.hpp"
-#include "benches/room.hpp"
 #include "benches/workloads/hash/advice.hpp"
 #include "benches/workloads/hash/lookup.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {

@@ -129,14 +129,10 @@ Outcome run(Harness& harness, const Device& device, const Lookups& lookups) {
         reinterpret_cast<const Bundle<Key>*>(queries.data()),
         reinterpret_cast<Bundle<Key, Answer<Key, Find>>*>(answers.data()),
         probes ? bundles : 0};
-    const auto graph = std::make_shared<gpu::Graph>([&](gpu::StreamHandle stream) {
+    return gpu::replayed(lookups.launches_per_repeat(), [&](gpu::StreamHandle stream) {
       grid.stream = stream;
-      for (std::int64_t i = 0; i < lookups.launches_per_repeat(); ++i)
-        gpu::launch(kernel, grid, args);
+      gpu::launch(kernel, grid, args);
     });
-    return [graph](std::int64_t repeats) {
-      for (std::int64_t i = 0; i < repeats; ++i) graph->launch();
-    };
   };
   const std::vector<gpu::Grid> grids = grids_for(device, lookups, kernel, bundles);
   std::vector<Launch> launches;

@@ -32,4 +32,12 @@ __device__ void start_bulk_copy(std::uint32_t to, const void* from, int bytes,
                                 std::uint32_t barrier);
 __device__ void wait_for_arrival(std::uint32_t barrier, int parity);
 
+template <auto Kernel, class... Args>
+__device__ void launch_from_device(int blocks, int threads, Args... args);
+inline void allow_pending_launches(std::int64_t /*count*/) {
+  throw CannotRun("HIP has no dynamic parallelism");
+}
+
+__device__ void multiply_8x8x4(double (&c)[2], double a, double b);
+
 }  // namespace gpubench::gpu

@@ -61,6 +61,11 @@ inline constexpr bool kCanBypassL1 = false;
 template <int Bits>
 __device__ Words<Bits> load_bypassing_l1(const Words<Bits>* from);
 
+template <class T>
+__device__ T load_once(const T* from) {
+  return __builtin_nontemporal_load(from);
+}
+
 /// A template, so that the code behind it is dropped unread where it is false.
 template <int Bits>
 #if defined(__HIP_NO_IMAGE_SUPPORT) && __HIP_NO_IMAGE_SUPPORT
@@ -80,7 +85,10 @@ __device__ T* keep_in_registers(T* global) {
   return global;
 }
 
-__device__ inline Sum shuffle_down(Sum value, int distance) { return __shfl_down(value, distance); }
+template <class T>
+__device__ T shuffle_down(T value, int distance) {
+  return __shfl_down(value, distance);
+}
 
 template <class T>
 __device__ T shuffle(T value, int lane) {

@@ -120,4 +120,23 @@ __device__ inline void wait_for_arrival(std::uint32_t barrier, int parity) {
   }
 }
 
+/// A block's launches run in order. The file must be compiled as relocatable code.
+template <auto Kernel, class... Args>
+__device__ void launch_from_device(int blocks, int threads, Args... args) {
+  Kernel<<<blocks, threads>>>(args...);
+}
+
+inline void allow_pending_launches(std::int64_t count) {
+  if (cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, count) == cudaSuccess) return;
+  throw CannotRun(std::string(cudaGetErrorString(cudaGetLastError())) + " for " +
+                  std::to_string(count) + " pending launches");
+}
+
+/// Lane 4r + q gives A(r, q) and B(q, r), and holds C(r, 2q) and C(r, 2q + 1).
+__device__ inline void multiply_8x8x4(double (&c)[2], double a, double b) {
+  asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+      : "+d"(c[0]), "+d"(c[1])
+      : "d"(a), "d"(b));
+}
+
 }  // namespace gpubench::gpu

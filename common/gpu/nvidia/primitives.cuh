@@ -83,6 +83,11 @@ __device__ Words<Bits> load_bypassing_l1(const Words<Bits>* from) {
   }
 }
 
+template <class T>
+__device__ T load_once(const T* from) {
+  return __ldcs(from);
+}
+
 template <int Bits>
 inline constexpr bool kHasTextures = true;
 
@@ -98,7 +103,8 @@ __device__ T* keep_in_registers(T* global) {
   return global;
 }
 
-__device__ inline Sum shuffle_down(Sum value, int distance) {
+template <class T>
+__device__ T shuffle_down(T value, int distance) {
   return __shfl_down_sync(~0U, value, distance);
 }
 

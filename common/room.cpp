@@ -1,4 +1,4 @@
-#include "benches/room.hpp"
+#include "common/room.hpp"
 
 #include <fmt/format.h>
 

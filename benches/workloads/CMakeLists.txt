@@ -1,0 +1,13 @@
+gpubench_library(workloads
+  common/host_math.cpp common/line_reader.cpp common/workload.cpp
+  hash/advice.cpp hash/hash.cpp hash/lookup_kernel.cu hash/table.cpp
+  spmv/csr.cpp spmv/generators.cpp spmv/gpu_run.cu spmv/host_kernels.cpp spmv/matrices.cpp
+  spmv/matrix_market.cpp spmv/problem.cpp spmv/spmv.cpp
+  tasks/schedule.cu tasks/tasks.cpp
+  trsm/solve.cu trsm/trsm.cpp)
+target_link_libraries(gpubench_workloads
+  PUBLIC gpubench_gpu PRIVATE gpubench_dynamic_tasks Eigen3::Eigen OpenMP::OpenMP_CXX ZLIB::ZLIB)
+
+gpubench_library(dynamic_tasks tasks/dynamic.cu)
+set_target_properties(gpubench_dynamic_tasks PROPERTIES
+  CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)

@@ -1,0 +1,50 @@
+#include "benches/workloads/common/host_math.hpp"
+
+#include <Eigen/Core>
+#include <Eigen/SparseCore>
+
+#include "base/rounding.hpp"
+
+namespace gpubench::host {
+namespace {
+
+template <class T>
+auto to_eigen(MatrixView<T> matrix) {
+  return Eigen::Map<Eigen::MatrixX<T>, 0, Eigen::OuterStride<>>(
+      matrix.data, matrix.rows, matrix.columns, Eigen::OuterStride<>(matrix.stride));
+}
+
+}  // namespace
+
+void multiply(MatrixView<double> a, MatrixView<double> b, MatrixView<double> c) {
+  to_eigen(c).noalias() = to_eigen(a) * to_eigen(b);
+}
+
+void multiply(CsrView<double> a, std::span<const double> x, std::span<double> y,
+              std::span<double> magnitudes) {
+  const Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor>> matrix(
+      a.rows, a.columns, a.nonzeros, a.row_starts, a.column_of, a.values);
+  const Eigen::Map<const Eigen::VectorXd> vector(x.data(), a.columns);
+#pragma omp parallel for schedule(static)
+  for (int row = 0; row < a.rows; ++row) {
+    y[row] = matrix.row(row).dot(vector);
+    magnitudes[row] = matrix.row(row).cwiseAbs().dot(vector.cwiseAbs());
+  }
+}
+
+template <class T>
+void solve_lower(MatrixView<T> l, MatrixView<T> b) {
+  const std::int64_t width = divide_up(b.columns, thread_count());
+#pragma omp parallel for schedule(static)
+  for (std::int64_t first = 0; first < b.columns; first += width) {
+    auto part = to_eigen(b.column_block(first, width));
+    to_eigen(l).template triangularView<Eigen::Lower>().solveInPlace(part);
+  }
+}
+
+template void solve_lower(MatrixView<float>, MatrixView<float>);
+template void solve_lower(MatrixView<double>, MatrixView<double>);
+
+int thread_count() { return Eigen::nbThreads(); }
+
+}  // namespace gpubench::host

@@ -1,0 +1,42 @@
+// What the workloads of linear algebra share in planning and in concluding.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "common/benchmark.hpp"
+
+namespace gpubench {
+
+/// `--type`: fp32 or fp64.
+Axis real_type_axis(std::string defaults = "");
+
+constexpr std::int64_t bytes_of(Arithmetic real) { return real == Arithmetic::fp32 ? 4 : 8; }
+
+/// Calls `use` with a float or a double.
+template <class Use>
+auto with_real(Arithmetic real, Use use) {
+  return real == Arithmetic::fp32 ? use(float{}) : use(double{});
+}
+
+/// The fastest units that multiply matrices at this precision.
+Arithmetic matrix_units(const Device& device, Arithmetic real);
+
+/// For planning alone. Where the table has no rate, the least that a GPU is likely to have.
+double expected_flops(const Device& device, Arithmetic units);
+
+/// A case that does `flops` and must move `bytes` to or from `level`, under the lower of the two
+/// roofs.
+Case on_roofline(const Device& device, Arithmetic units, double flops, double bytes,
+                 const MemoryLevel& level);
+
+/// Gives each row, as `metric`, its value over that of the row of `kernel` whose other parameters
+/// it shares.
+void compare_with(std::span<Result> rows, const std::string& kernel, const std::string& metric);
+
+inline void compare_with_vendor(std::span<Result> rows) {
+  compare_with(rows, "vendor", "over_vendor");
+}
+
+}  // namespace gpubench

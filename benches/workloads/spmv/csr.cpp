@@ -1,0 +1,93 @@
+#include "benches/workloads/spmv/csr.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+#include <tuple>
+#include <utility>
+
+namespace gpubench {
+namespace {
+
+void sort_rows(Csr& matrix) {
+#pragma omp parallel
+  {
+    std::vector<std::pair<int, double>> row_entries;
+#pragma omp for schedule(dynamic, 1024)
+    for (int row = 0; row < matrix.rows; ++row) {
+      const int start = matrix.row_starts[row];
+      const int end = matrix.row_starts[row + 1];
+      if (std::is_sorted(matrix.column_of.data() + start, matrix.column_of.data() + end)) continue;
+      row_entries.clear();
+      for (int k = start; k < end; ++k)
+        row_entries.emplace_back(matrix.column_of[k], matrix.values[k]);
+      std::ranges::sort(row_entries, {}, &std::pair<int, double>::first);
+      for (int k = start; k < end; ++k)
+        std::tie(matrix.column_of[k], matrix.values[k]) = row_entries[k - start];
+    }
+  }
+}
+
+void merge_duplicates(Csr& matrix) {
+  int kept = 0;
+  for (int row = 0; row < matrix.rows; ++row) {
+    const int start = std::exchange(matrix.row_starts[row], kept);
+    for (int k = start; k < matrix.row_starts[row + 1]; ++k) {
+      if (k > start && matrix.column_of[k] == matrix.column_of[kept - 1]) {
+        matrix.values[kept - 1] += matrix.values[k];
+      } else {
+        matrix.column_of[kept] = matrix.column_of[k];
+        matrix.values[kept++] = matrix.values[k];
+      }
+    }
+  }
+  matrix.row_starts.back() = kept;
+  matrix.column_of.resize(kept);
+  matrix.values.resize(kept);
+}
+
+}  // namespace
+
+CsrSize Csr::size() const {
+  std::vector<bool> is_used(columns);
+  for (const int column : column_of) is_used[column] = true;
+  return {rows, columns, std::ssize(values), std::ranges::count(is_used, true)};
+}
+
+Csr assemble(int rows, int columns, std::deque<Entry> entries) {
+  Csr matrix{rows, columns, std::vector<int>(rows + 1), std::vector<int>(entries.size()),
+             std::vector<double>(entries.size())};
+  // Each row's counter starts at its end, and is at its start once the row is full.
+  for (const Entry& entry : entries) ++matrix.row_starts[entry.row];
+  std::partial_sum(matrix.row_starts.begin(), matrix.row_starts.end(), matrix.row_starts.begin());
+  for (; !entries.empty(); entries.pop_back()) {
+    const auto [row, column, value] = entries.back();
+    const int place = --matrix.row_starts[row];
+    matrix.column_of[place] = column;
+    matrix.values[place] = value;
+  }
+  sort_rows(matrix);
+  merge_duplicates(matrix);
+  return matrix;
+}
+
+std::vector<Piece> cut_into_pieces(const Csr& matrix, int most_rows, int most_entries) {
+  std::vector<Piece> pieces;
+  for (int row = 0; row < matrix.rows;) {
+    const int start = matrix.row_starts[row];
+    const auto ends =
+        std::span(matrix.row_starts).subspan(row + 1, std::min(most_rows, matrix.rows - row));
+    const auto rows =
+        static_cast<int>(std::ranges::upper_bound(ends, start + most_entries) - ends.begin());
+    if (rows > 0) {
+      pieces.push_back({row, rows, start, ends[rows - 1] - start});
+    } else {
+      for (int first = start; first < ends.front(); first += most_entries)
+        pieces.push_back({row, 1, first, std::min(most_entries, ends.front() - first)});
+    }
+    row += std::max(rows, 1);
+  }
+  return pieces;
+}
+
+}  // namespace gpubench

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "common/matrix_view.hpp"
+
+namespace gpubench {
+
+inline constexpr std::int64_t kMostSparseRows = 250'000'000;
+inline constexpr std::int64_t kMostNonzeros = 2'000'000'000;
+
+struct CsrSize {
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+  std::int64_t nonzeros = 0;
+  std::int64_t used_columns = columns;
+
+  /// The least that a product moves: the matrix, y, and the elements of x that it uses.
+  [[nodiscard]] std::int64_t traffic(std::int64_t real_bytes) const {
+    return 4 * (nonzeros + rows + 1) + real_bytes * (nonzeros + rows + used_columns);
+  }
+  [[nodiscard]] std::int64_t storage(std::int64_t real_bytes) const {
+    return traffic(real_bytes) + real_bytes * (columns - used_columns);
+  }
+};
+
+/// A sparse matrix on the host. The columns of a row rise.
+struct Csr {
+  int rows = 0;
+  int columns = 0;
+  std::vector<int> row_starts;
+  std::vector<int> column_of;
+  std::vector<double> values;
+
+  [[nodiscard]] CsrView<double> view() const {
+    return {rows, columns, row_starts.back(), row_starts.data(), column_of.data(), values.data()};
+  }
+  [[nodiscard]] CsrSize size() const;
+
+  bool operator==(const Csr&) const = default;
+};
+
+struct Entry {
+  int row;
+  int column;
+  double value;
+};
+
+/// From entries in any order. Those at one place are added up.
+Csr assemble(int rows, int columns, std::deque<Entry> entries);
+
+/// What one block of the balanced kernel does: some whole rows, or a part of one long row.
+struct alignas(16) Piece {
+  int first_row;
+  int rows;
+  int first_entry;
+  int entries;
+};
+
+std::vector<Piece> cut_into_pieces(const Csr& matrix, int most_rows, int most_entries);
+
+}  // namespace gpubench

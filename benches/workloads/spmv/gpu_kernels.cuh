@@ -1,0 +1,146 @@
+// y = a x, three ways.
+#pragma once
+
+#include "base/rounding.hpp"
+#include "benches/workloads/spmv/csr.hpp"
+#include "common/gpu/primitives.cuh"
+
+namespace gpubench {
+
+inline constexpr int kSpmvThreads = 256;
+
+template <class T>
+__global__ void __launch_bounds__(kSpmvThreads)
+    row_per_thread_kernel(CsrView<T> a, const T* __restrict__ x, T* __restrict__ y) {
+  const std::int64_t row = gpu::thread_index();
+  if (row >= a.rows) return;
+  T sum = 0;
+  for (int k = a.row_starts[row]; k < a.row_starts[row + 1]; ++k)
+    sum += a.values[k] * x[a.column_of[k]];
+  y[row] = sum;
+}
+
+template <class T>
+__global__ void __launch_bounds__(kSpmvThreads)
+    row_per_warp_kernel(CsrView<T> a, const T* __restrict__ x, T* __restrict__ y) {
+  const int lane = threadIdx.x % gpu::kWarpSize;
+  for (auto row = gpu::thread_index() / gpu::kWarpSize; row < a.rows;
+       row += gpu::thread_count() / gpu::kWarpSize) {
+    T sum = 0;
+    for (int k = a.row_starts[row] + lane; k < a.row_starts[row + 1]; k += gpu::kWarpSize)
+      sum += a.values[k] * x[a.column_of[k]];
+    sum = gpu::warp_sum(sum);
+    if (lane == 0) y[row] = sum;
+  }
+}
+
+/// Where the blocks of a row that is too long for one leave their sums.
+template <class T>
+struct SplitRows {
+  T* sums;
+  unsigned* arrivals;  ///< At the row's first piece. Zero between launches.
+
+  /// Called by a warp. The last to arrive adds up all the parts, always in the same order.
+  __device__ void finish(T sum, int part, int parts, T* result) const {
+    const int lane = threadIdx.x % gpu::kWarpSize;
+    const int first = blockIdx.x - part;
+    unsigned earlier = 0;
+    if (lane == 0) {
+      sums[blockIdx.x] = sum;
+      __threadfence();
+      earlier = atomicInc(arrivals + first, parts - 1);
+    }
+    if (gpu::shuffle(earlier, 0) != parts - 1) return;
+    __threadfence();
+    sum = 0;
+    for (int i = lane; i < parts; i += gpu::kWarpSize) sum += sums[first + i];
+    sum = gpu::warp_sum(sum);
+    if (lane == 0) *result = sum;
+  }
+};
+
+template <int Threads, int PerThread>
+struct Balance {
+  static constexpr int kThreads = Threads;
+  static constexpr int kEntriesPerThread = PerThread;
+  static constexpr int kRowsPerThread = 2;
+  static constexpr int kEntries = kEntriesPerThread * Threads;
+  static constexpr int kRows = kRowsPerThread * Threads;
+};
+
+// Every block has as many entries, and reads them in order, whatever rows they are in. Their
+// products meet in shared memory, where a thread adds up a short row and a warp a long one.
+template <class T, class B>
+__global__ void __launch_bounds__(B::kThreads)
+    balanced_kernel(CsrView<T> a, const T* __restrict__ x, T* __restrict__ y, const Piece* pieces,
+                    SplitRows<T> split) {
+  constexpr int kLongRow = 64;
+  struct Row {
+    int index;
+    int start;  ///< From the piece's first entry, as is `end`.
+    int end;
+  };
+  // A gap after every 32 keeps rows of an even length off each other's banks.
+  const auto padded = [](unsigned k) { return k + k / 32; };
+  __shared__ T products[B::kEntries + B::kEntries / 32];
+  __shared__ Row long_rows[B::kEntries / kLongRow];
+  __shared__ int long_count;
+  if (threadIdx.x == 0) long_count = 0;
+  __syncthreads();
+
+  const Piece piece = pieces[blockIdx.x];
+  int columns[B::kEntriesPerThread];
+  T values[B::kEntriesPerThread];
+#pragma unroll
+  for (int i = 0; i < B::kEntriesPerThread; ++i) {
+    const int k = i * B::kThreads + threadIdx.x;
+    columns[i] = k < piece.entries ? gpu::load_once(a.column_of + piece.first_entry + k) : 0;
+    values[i] = k < piece.entries ? gpu::load_once(a.values + piece.first_entry + k) : 0;
+  }
+  Row rows[B::kRowsPerThread];
+#pragma unroll
+  for (int i = 0; i < B::kRowsPerThread; ++i) {
+    const int row = piece.first_row + std::min<int>(i * B::kThreads + threadIdx.x, piece.rows - 1);
+    rows[i] = {row, a.row_starts[row] - piece.first_entry,
+               a.row_starts[row + 1] - piece.first_entry};
+  }
+#pragma unroll
+  for (int i = 0; i < B::kEntriesPerThread; ++i) values[i] *= x[columns[i]];
+#pragma unroll
+  for (int i = 0; i < B::kEntriesPerThread; ++i)
+    products[padded(i * B::kThreads + threadIdx.x)] = values[i];
+#pragma unroll
+  for (int i = 0; i < B::kRowsPerThread; ++i) {
+    if (i * B::kThreads + threadIdx.x < piece.rows && rows[i].end - rows[i].start > kLongRow)
+      long_rows[atomicAdd(&long_count, 1)] = rows[i];
+  }
+  __syncthreads();
+
+#pragma unroll
+  for (int i = 0; i < B::kRowsPerThread; ++i) {
+    if (i * B::kThreads + threadIdx.x >= piece.rows || rows[i].end - rows[i].start > kLongRow)
+      continue;
+    T sum = 0;
+#pragma unroll 4
+    for (int k = rows[i].start; k < rows[i].end; ++k) sum += products[padded(k)];
+    y[rows[i].index] = sum;
+  }
+
+  const int lane = threadIdx.x % gpu::kWarpSize;
+  for (int i = threadIdx.x / gpu::kWarpSize; i < long_count; i += B::kThreads / gpu::kWarpSize) {
+    const Row row = long_rows[i];
+    T sum = 0;
+    for (int k = std::max(row.start, 0) + lane; k < std::min(row.end, piece.entries);
+         k += gpu::kWarpSize)
+      sum += products[padded(k)];
+    sum = gpu::warp_sum(sum);
+    if (row.end - row.start > B::kEntries) {
+      split.finish(sum, -row.start / B::kEntries, divide_up(row.end - row.start, B::kEntries),
+                   y + row.index);
+    } else if (lane == 0) {
+      y[row.index] = sum;
+    }
+  }
+}
+
+}  // namespace gpubench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "benches/workloads/spmv/problem.hpp"
+#include "common/benchmark.hpp"
+
+namespace gpubench {
+
+enum class SpmvKernel : std::uint8_t { thread, warp, balanced, vendor, host_static, host_dynamic };
+constexpr auto names_of(SpmvKernel /*tag*/) {
+  return std::array{"thread", "warp", "balanced", "vendor", "host-static", "host-dynamic"};
+}
+
+struct SpmvRun {
+  SpmvKernel kernel;
+  Arithmetic type;
+  std::int64_t products_per_repeat = 1;
+  std::int64_t eviction_bytes = 0;  ///< Read before each repeat, to empty the cache.
+};
+
+Outcome run_on_gpu(Harness& harness, SparseProblem& problem, const SpmvRun& run);
+Outcome run_on_host(Harness& harness, SparseProblem& problem, const SpmvRun& run);
+
+}  // namespace gpubench

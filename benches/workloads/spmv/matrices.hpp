@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+
+#include "benches/workloads/spmv/problem.hpp"
+#include "common/fields.hpp"
+
+namespace gpubench {
+
+/// The matrices of a run, each read or generated once. A case names one by its `matrix` and, for a
+/// generator, its `rows`.
+class Matrices {
+ public:
+  /// The names in one use of --matrix: generators, or a file, which this reads.
+  std::vector<Value> parse(std::string_view text);
+
+  const CsrSize& size(const Fields& params);
+
+  /// Only the latest is kept.
+  SparseProblem& problem(const Fields& params, std::uint64_t seed);
+
+ private:
+  using Key = std::pair<Value, Value>;
+
+  std::map<std::string, std::shared_ptr<const Csr>> files_;
+  std::map<Key, CsrSize> sizes_;
+  std::pair<Key, std::uint64_t> latest_key_;
+  std::optional<SparseProblem> latest_;
+};
+
+}  // namespace gpubench

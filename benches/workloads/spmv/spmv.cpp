@@ -1,0 +1,138 @@
+// A sparse matrix times a vector. Each entry is two operations, and the bytes are the fewest that
+// any kernel must move.
+#include <algorithm>
+
+#include "benches/list.hpp"
+#include "benches/workloads/common/workload.hpp"
+#include "benches/workloads/spmv/generators.hpp"
+#include "benches/workloads/spmv/kernels.hpp"
+#include "benches/workloads/spmv/matrices.hpp"
+#include "common/room.hpp"
+
+namespace gpubench {
+namespace {
+
+bool is_on_host(const Fields& params) {
+  return params.choice<SpmvKernel>("kernel") >= SpmvKernel::host_static;
+}
+
+std::int64_t traffic_of(Matrices& matrices, const Fields& params) {
+  return matrices.size(params).traffic(bytes_of(params.choice<Arithmetic>("type")));
+}
+
+/// The figure in bytes, from the one in time.
+void add_bandwidth(Outcome& outcome, double bytes, std::int64_t products_per_repeat) {
+  if (!outcome.timing.seconds) return;
+  const Summary& seconds = *outcome.timing.seconds;
+  const auto products = static_cast<double>(products_per_repeat);
+  outcome.metrics.update({{"seconds", seconds.median / products},
+                          {"min_bytes_per_second", products * bytes / seconds.max},
+                          {"bytes_per_second", products * bytes / seconds.median},
+                          {"max_bytes_per_second", products * bytes / seconds.min}});
+}
+
+Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const Fields& params) {
+  constexpr std::int64_t kTimesCache = 4;
+  const CsrSize size = matrices->size(params);
+  const std::int64_t traffic = traffic_of(*matrices, params);
+  const bool is_cold = params.text("cache") == "cold";
+  const bool on_host = is_on_host(params);
+  MemoryLevel level = memory_level(device, traffic);
+  SpmvRun run{params.choice<SpmvKernel>("kernel"), params.choice<Arithmetic>("type")};
+  if (is_cold && level.name != "DRAM") {
+    run.eviction_bytes = kTimesCache * device.last_level_cache_bytes();
+    level = {"DRAM", dram_limit(device)};
+  } else if (!on_host) {
+    run.products_per_repeat = std::clamp<std::int64_t>((1 << 28) / traffic, 1, 32);
+  }
+  // Beside the matrix: its fp32 copy, the reference, and the kernels' plans.
+  require_host_room(device, size.storage(8) * 3 / 2, "--matrix");
+  if (!on_host)
+    require_room(device, size.storage(bytes_of(run.type)) * 21 / 20 + run.eviction_bytes,
+                 "--matrix");
+
+  const auto bytes = static_cast<double>(traffic);
+  Case result =
+      on_roofline(device, run.type, 2.0 * static_cast<double>(size.nonzeros), bytes, level);
+  result.work *= static_cast<double>(run.products_per_repeat);
+  result.metrics.update(
+      {{"rows", size.rows}, {"columns", size.columns}, {"nonzeros", size.nonzeros}});
+  result.variability = traffic < (1 << 28) ? 0.15 : 0.03;
+  result.run = [=](Harness& harness) {
+    SparseProblem& problem = matrices->problem(params, harness.seed());
+    Outcome outcome = (on_host ? run_on_host : run_on_gpu)(harness, problem, run);
+    add_bandwidth(outcome, bytes, run.products_per_repeat);
+    return outcome;
+  };
+  if (on_host) {
+    result.limit = Limit::unknown("the host's limits are not known");
+    result.metrics.set("bound", "host");
+    result.variability = 0.5;
+    if (is_cold) result.obstacle = "the host's caches are never emptied";
+  }
+  return result;
+}
+
+/// Halved until the matrix fits a small card or host.
+std::vector<Value> default_rows(Matrices& matrices, const Device& device, Fields params) {
+  const std::int64_t room =
+      std::min(usable_bytes(device), device.condition.host_bytes.value_or(INT64_MAX) / 2);
+  for (std::int64_t rows = usual_rows(params.choice<Generator>("matrix"));; rows /= 2) {
+    params.set("rows", rows);
+    if (2 * matrices.size(params).storage(8) <= room) return {rows};
+  }
+}
+
+std::vector<Value> default_cache(Matrices& matrices, const Device& device, const Fields& params) {
+  if (is_on_host(params)) return {"warm"};
+  if (memory_level(device, traffic_of(matrices, params)).name == "DRAM") return {"cold"};
+  return {"warm", "cold"};
+}
+
+}  // namespace
+
+Benchmark spmv_benchmark() {
+  const auto matrices = std::make_shared<Matrices>();
+  return {
+      .name = "spmv",
+      .summary = "A sparse matrix times a vector, beside cuSPARSE and the host",
+      .axes = {{.name = "matrix",
+                .help = "A Matrix Market file, or generators: stencil, banded, power-law, circuit",
+                .kind = Axis::Kind::path,
+                .defaults = "all",
+                .parse = [matrices](std::string_view text) { return matrices->parse(text); },
+                .form = "FILE|NAME,..."},
+               {.name = "rows",
+                .help = "Of a generated matrix",
+                .kind = Axis::Kind::count,
+                .least = 1,
+                .most = kMostGeneratedRows,
+                .defaults = "8M, 1.5M, 4M and 171k",
+                .sweep =
+                    [matrices](const Device& device, const Fields& earlier) {
+                      return default_rows(*matrices, device, earlier);
+                    },
+                .applies =
+                    [](const Fields& earlier) {
+                      return from_name<Generator>(earlier.text("matrix")).has_value();
+                    }},
+               real_type_axis(),
+               {.name = "kernel",
+                .help =
+                    "A row for each thread or warp, equal work for each block, cuSPARSE, or OpenMP",
+                .choices = choices_of<SpmvKernel>()},
+               {.name = "cache",
+                .help = "Whether a product may find the matrix in the GPU's cache",
+                .choices = {"warm", "cold"},
+                .defaults = "both, where it fits",
+                .sweep =
+                    [matrices](const Device& device, const Fields& earlier) {
+                      return default_cache(*matrices, device, earlier);
+                    }}},
+      .plan = [matrices](const Device& device,
+                         const Fields& params) { return plan(matrices, device, params); },
+      .conclude = compare_with_vendor,
+      .is_workload = true};
+}
+
+}  // namespace gpubench

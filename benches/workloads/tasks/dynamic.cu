@@ -1,0 +1,28 @@
+#include "benches/workloads/tasks/task.cuh"
+
+namespace gpubench {
+namespace {
+
+__global__ void __launch_bounds__(TaskGraph::kThreads)
+    child_kernel(TaskGraph graph, int chain, int step) {
+  graph.do_part(chain, step, blockIdx.x);
+}
+
+/// A block for each chain.
+__global__ void parent_kernel(TaskGraph graph) {
+  if constexpr (gpu::kHas<Feature::device_launch>) {
+    for (int step = 0; step < graph.tiling.side(); ++step)
+      gpu::launch_from_device<child_kernel>(graph.parts(), TaskGraph::kThreads, graph, blockIdx.x,
+                                            step);
+  }
+}
+
+}  // namespace
+
+Launch dynamic_launch(const TaskGraph& graph) {
+  constexpr std::int64_t kRuntimesDefault = 2048;
+  gpu::allow_pending_launches(kRuntimesDefault + graph.tiling.tasks());
+  return each_repeat([graph] { gpu::launch(parent_kernel, {graph.tiling.chains(), 1}, graph); });
+}
+
+}  // namespace gpubench

@@ -1,0 +1,108 @@
+// A product of fp64 matrices as a graph of small dependent tasks. It counts 2 n^3 operations.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+
+#include "arch_tables/features.hpp"
+#include "benches/list.hpp"
+#include "benches/workloads/common/host_math.hpp"
+#include "benches/workloads/common/workload.hpp"
+#include "benches/workloads/tasks/schedule.hpp"
+#include "common/random.hpp"
+#include "common/room.hpp"
+
+namespace gpubench {
+namespace {
+
+constexpr std::int64_t kLargestN = 4096;
+constexpr std::int64_t kMostTasks = 1 << 18;
+
+DenseProblem make_problem(int n, std::uint64_t seed) {
+  const std::vector<double> zeros(std::int64_t{n} * n);
+  DenseProblem problem{n, seed, zeros, zeros, zeros};
+  for (std::size_t i = 0; i < zeros.size(); ++i) {
+    problem.a[i] = RandomReals<double>{{seed, 0}}(i);
+    problem.b[i] = RandomReals<double>{{seed, 1}}(i);
+  }
+  host::multiply({problem.a.data(), n, n}, {problem.b.data(), n, n},
+                 {problem.product.data(), n, n});
+  return problem;
+}
+
+Case plan(const std::shared_ptr<DenseProblem>& latest, const Device& device, const Fields& params) {
+  const auto scheduler = params.choice<Scheduler>("kernel");
+  const std::int64_t n = params.integer("n");
+  const Tiling tiling{
+      static_cast<int>(n),
+      static_cast<int>(params.has("tile") ? std::min(params.integer("tile"), n) : n)};
+  if (tiling.tasks() > kMostTasks) {
+    throw InputError(fmt::format("--tile {} makes {} tasks of --n {}, and the limit is {}",
+                                 tiling.tile, tiling.tasks(), n, kMostTasks));
+  }
+  // A and B are read, and C is read and written.
+  const std::int64_t bytes = 4 * n * n * 8;
+  require_room(device, bytes, "--n");
+  require_host_room(device, bytes, "--n");
+  Case result = on_roofline(device, matrix_units(device, Arithmetic::fp64), 2 * std::pow(n, 3),
+                            static_cast<double>(bytes), memory_level(device, bytes));
+  if (params.has("tile")) result.metrics.set("tasks", tiling.tasks());
+  if (scheduler == Scheduler::dynamic) result.obstacle = lack_of(Feature::device_launch, device);
+  result.variability = scheduler < Scheduler::resident ? 0.35 : 0.1;
+  result.run = [=](Harness& harness) {
+    if (latest->n != n || latest->seed != harness.seed())
+      *latest = make_problem(tiling.n, harness.seed());
+    return run_tasks(harness, device, scheduler, tiling, *latest);
+  };
+  return result;
+}
+
+std::vector<Value> default_tiles(const Device& /*device*/, const Fields& earlier) {
+  constexpr std::int64_t kMostAcross = 32;
+  const std::int64_t n = earlier.integer("n");
+  std::vector<Value> tiles;
+  for (std::int64_t tile = 32; tile < n; tile *= 2) {
+    if (tile * kMostAcross >= n) tiles.emplace_back(tile);
+  }
+  tiles.emplace_back(n);
+  return tiles;
+}
+
+void compare_with_one_stream(std::span<Result> rows) {
+  compare_with_vendor(rows);
+  compare_with(rows, "stream", "over_one_stream");
+}
+
+}  // namespace
+
+Benchmark tasks_benchmark() {
+  const auto latest = std::make_shared<DenseProblem>();
+  return {.name = "tasks",
+          .summary = "A tiled product as many small tasks: streams, a graph, or a resident kernel",
+          .axes = {{.name = "kernel",
+                    .help = "What starts the tasks; vendor is one cuBLAS call",
+                    .choices = choices_of<Scheduler>()},
+                   {.name = "n",
+                    .help = "Rows and columns of each matrix",
+                    .kind = Axis::Kind::count,
+                    .least = 1,
+                    .most = kLargestN,
+                    .defaults = "1024"},
+                   {.name = "tile",
+                    .help = "Rows and columns of a tile",
+                    .kind = Axis::Kind::count,
+                    .least = 1,
+                    .most = kLargestN,
+                    .defaults = "32, or n / 32, to n",
+                    .sweep = default_tiles,
+                    .applies =
+                        [](const Fields& earlier) { return earlier.text("kernel") != "vendor"; }}},
+          .plan = [latest](const Device& device,
+                           const Fields& params) { return plan(latest, device, params); },
+          .conclude = compare_with_one_stream,
+          .is_workload = true};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/benchmark.hpp"
+
+namespace gpubench {
+
+enum class TrsmKernel : std::uint8_t { tiled, vendor, gemm };
+constexpr auto names_of(TrsmKernel /*tag*/) { return std::array{"tiled", "vendor", "gemm"}; }
+
+/// L X = B, with all three n x n.
+struct Solve {
+  TrsmKernel kernel;
+  Arithmetic type;
+  std::int64_t n;
+  std::int64_t tile = 0;
+  bool diagonal_on_host = false;
+  double least_seconds = 0;  ///< At the GPU's peak.
+
+  /// The inner size of the product that has as many operations.
+  [[nodiscard]] std::int64_t gemm_depth() const { return (n + 1) / 2; }
+};
+
+Outcome run_solve(Harness& harness, const Solve& solve);
+
+}  // namespace gpubench

@@ -1,0 +1,123 @@
+// A triangular solve with n right-hand sides, by tiles. It counts n^3 operations, however it is
+// done.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "benches/list.hpp"
+#include "benches/workloads/common/workload.hpp"
+#include "benches/workloads/trsm/solve.hpp"
+#include "common/room.hpp"
+
+namespace gpubench {
+namespace {
+
+constexpr std::int64_t kLargestN = 1 << 17;
+/// L, X, and their product for the check.
+constexpr std::int64_t kMatrices = 3;
+
+double least_seconds(const Device& device, Arithmetic type, std::int64_t n) {
+  return std::pow(n, 3) / expected_flops(device, matrix_units(device, type));
+}
+
+Case plan(const Device& device, const Fields& params) {
+  Solve solve{params.choice<TrsmKernel>("kernel"), params.choice<Arithmetic>("type"),
+              params.integer("n")};
+  const std::int64_t n = solve.n;
+  const std::int64_t matrix_bytes = n * n * bytes_of(solve.type);
+  require_room(device, kMatrices * matrix_bytes, "--n");
+  solve.least_seconds = least_seconds(device, solve.type, n);
+  if (solve.kernel == TrsmKernel::tiled) {
+    solve.tile = std::min(params.integer("tile"), n);
+    solve.diagonal_on_host = params.text("diagonal") == "host";
+  }
+  if (solve.diagonal_on_host)
+    require_host_room(device, solve.tile * (solve.tile + n) * bytes_of(solve.type), "--tile");
+
+  const std::int64_t depth = solve.kernel == TrsmKernel::gemm ? 2 * solve.gemm_depth() : n;
+  // Half of L is read, and B is read and written.
+  const std::int64_t bytes =
+      solve.kernel == TrsmKernel::gemm ? 2 * matrix_bytes : 5 * matrix_bytes / 2;
+  Case result =
+      on_roofline(device, matrix_units(device, solve.type), static_cast<double>(n * n * depth),
+                  static_cast<double>(bytes), memory_level(device, bytes));
+  result.run = [solve](Harness& harness) { return run_solve(harness, solve); };
+  result.variability = solve.diagonal_on_host ? 0.5 : 0.1;
+  return result;
+}
+
+std::vector<Value> default_n(const Device& device, const Fields& earlier) {
+  constexpr double kLongestSeconds = 0.1;
+  const auto type = earlier.choice<Arithmetic>("type");
+  std::int64_t n = 16384;
+  while (least_seconds(device, type, n) > kLongestSeconds ||
+         kMatrices * n * n * bytes_of(type) > usable_bytes(device) * 3 / 4)
+    n /= 2;
+  return {n};
+}
+
+std::vector<Value> default_tiles(const Device& /*device*/, const Fields& earlier) {
+  std::vector<Value> tiles;
+  const int factor = earlier.text("diagonal") == "host" ? 4 : 2;
+  for (std::int64_t tile = 64; tile < earlier.integer("n"); tile *= factor)
+    tiles.emplace_back(tile);
+  tiles.push_back(earlier["n"]);
+  return tiles;
+}
+
+void name_best_tiles(std::span<Result> rows) {
+  compare_with_vendor(rows);
+  std::map<std::string, std::vector<Result*>> sweeps;
+  for (Result& row : rows) {
+    if (row.value && row.status == Status::passed && row.params.has("tile"))
+      sweeps[row.id.substr(0, row.id.find("/tile="))].push_back(&row);
+  }
+  for (const auto& [id, sweep] : sweeps) {
+    if (sweep.size() < 2) continue;
+    Result& best = *std::ranges::max(sweep, {}, &Result::value);
+    best.metrics.set("best_tile", true);
+    best.metrics.set("advice", fmt::format("{}, n {}, diagonal on the {}: the best tile is {}",
+                                           best.params.text("type"), best.params.integer("n"),
+                                           best.params.text("diagonal") == "gpu" ? "GPU" : "host",
+                                           best.params.integer("tile")));
+  }
+}
+
+bool is_tiled(const Fields& earlier) { return earlier.text("kernel") == "tiled"; }
+
+}  // namespace
+
+Benchmark trsm_benchmark() {
+  return {.name = "trsm",
+          .summary = "A tiled triangular solve against tile size, beside cuBLAS",
+          .axes = {{.name = "kernel",
+                    .help = "By tiles, by one cuBLAS call, or a product of as many operations",
+                    .choices = choices_of<TrsmKernel>()},
+                   real_type_axis(),
+                   {.name = "n",
+                    .help = "Rows, and right-hand sides",
+                    .kind = Axis::Kind::count,
+                    .least = 1,
+                    .most = kLargestN,
+                    .defaults = "16384, or less on a small card",
+                    .sweep = default_n},
+                   {.name = "diagonal",
+                    .help = "Where the diagonal tiles are solved",
+                    .choices = {"gpu", "host"},
+                    .applies = is_tiled},
+                   {.name = "tile",
+                    .help = "Rows in a tile",
+                    .kind = Axis::Kind::count,
+                    .least = 16,
+                    .most = kLargestN,
+                    .defaults = "64 to n",
+                    .sweep = default_tiles,
+                    .applies = is_tiled}},
+          .plan = plan,
+          .conclude = name_best_tiles,
+          .is_workload = true};
+}
+
+}  // namespace gpubench

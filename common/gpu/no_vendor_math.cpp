@@ -1,0 +1,32 @@
+// For AMD, and for toolkits that come without the libraries' headers.
+#include "base/errors.hpp"
+#include "common/gpu/vendor_math.hpp"
+
+namespace gpubench::gpu {
+namespace {
+
+[[noreturn]] void refuse() {
+  throw CannotRun(
+      "this build has no vendor library: that takes an NVIDIA GPU, and the headers of cuBLAS and "
+      "cuSPARSE at build time");
+}
+
+}  // namespace
+
+template <class T>
+const Blas<T>& blas() {
+  refuse();
+}
+
+template <class T>
+std::function<void(void*)> vendor_spmv(int /*algorithm*/, CsrView<T> /*a*/, const T* /*x*/,
+                                       T* /*y*/) {
+  refuse();
+}
+
+template const Blas<float>& blas();
+template const Blas<double>& blas();
+template std::function<void(void*)> vendor_spmv(int, CsrView<float>, const float*, float*);
+template std::function<void(void*)> vendor_spmv(int, CsrView<double>, const double*, double*);
+
+}  // namespace gpubench::gpu
