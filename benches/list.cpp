@@ -4,11 +4,11 @@ namespace gpubench {
 
 std::vector<Benchmark> all_benchmarks() {
   return {
-      shmem_benchmark(),   banks_benchmark(),    layout_benchmark(),  global_benchmark(),
-      cache_benchmark(),   latency_benchmark(),  stride_benchmark(),  staging_benchmark(),
-      atomics_benchmark(), transfer_benchmark(), compute_benchmark(), roofline_benchmark(),
-      launch_benchmark(),  hash_benchmark(),     spmv_benchmark(),    trsm_benchmark(),
-      tasks_benchmark(),
+      shmem_benchmark(),   banks_benchmark(),        layout_benchmark(),  global_benchmark(),
+      cache_benchmark(),   latency_benchmark(),      stride_benchmark(),  staging_benchmark(),
+      atomics_benchmark(), transfer_benchmark(),     compute_benchmark(), roofline_benchmark(),
+      launch_benchmark(),  hash_benchmark(),         spmv_benchmark(),    trsm_benchmark(),
+      tasks_benchmark(),   batched_gemm_benchmark(), factor_benchmark(),  gemm_benchmark(),
   };
 }
 

@@ -26,5 +26,8 @@ Benchmark hash_benchmark();
 Benchmark spmv_benchmark();
 Benchmark trsm_benchmark();
 Benchmark tasks_benchmark();
+Benchmark batched_gemm_benchmark();
+Benchmark factor_benchmark();
+Benchmark gemm_benchmark();
 
 }  // namespace gpubench

@@ -96,7 +96,7 @@ std::string describe_values(const Axis& axis) {
 
 std::string describe_default(const Axis& axis) {
   if (!axis.replaces.empty()) return "in place of --" + axis.replaces;
-  if (axis.kind == Kind::flag) return "default: off";
+  if (axis.is_optional()) return "default: off";
   return "default: " + (axis.defaults.empty() ? "all" : axis.defaults);
 }
 

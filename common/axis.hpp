@@ -43,6 +43,8 @@ struct Axis {
   std::function<bool(const Fields& earlier)> applies;
   /// This axis is used only when given, and then in place of the one named here.
   std::string replaces;
+  /// Is a parameter only when it is given.
+  bool only_if_given = false;
   /// For a flag: the axis whose values, all together, are its own. Otherwise that is `true`.
   std::string gathers;
   /// For text and paths: the values in one use of the option, each in one spelling. Throws
@@ -50,7 +52,9 @@ struct Axis {
   std::function<std::vector<Value>(std::string_view)> parse;
   std::string form;  ///< What `parse` takes, for help.
 
-  [[nodiscard]] bool is_optional() const { return kind == Kind::flag || !replaces.empty(); }
+  [[nodiscard]] bool is_optional() const {
+    return only_if_given || kind == Kind::flag || !replaces.empty();
+  }
 };
 
 template <NamedEnum Enum>

@@ -57,6 +57,13 @@ std::int64_t parse_bytes(std::string_view text) {
   return std::llround(bytes);
 }
 
+double parse_real(std::string_view text) {
+  double number = -1;
+  const char* const end = std::from_chars(text.begin(), text.end(), number).ptr;
+  if (end == text.end() && number >= 0 && std::isfinite(number)) return number;
+  throw InputError(fmt::format("'{}' is not a number from 0 up", text));
+}
+
 double parse_percent(std::string_view text) {
   // 0.03 could mean 3% or 0.03%.
   const double percent = parse_with_unit(text, {{"", 1}, {"%", 1}}, "a percentage such as 3%");

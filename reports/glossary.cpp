@@ -30,6 +30,8 @@ std::string pico(double number) { return figure(number * 1e12); }
 std::string milli(double number) { return figure(number * 1e3); }
 std::string micro(double number) { return figure(number * 1e6); }
 std::string times(double number) { return figure(number) + "x"; }
+std::string scientific(double number) { return fmt::format("{:.1e}", number); }
+std::string small_percent(double fraction) { return fmt::format("{:.2g}%", 100 * fraction); }
 std::string shortest(double number) { return fmt::format("{:.4g}", number); }
 std::string one_decimal(double number) { return fmt::format("{:.1f}", number); }
 std::string two_decimals(double number) { return fmt::format("{:.2f}", number); }
@@ -62,8 +64,11 @@ std::string with_ranges(const Integers& numbers) {
   return join(parts, ",");
 }
 
-constexpr auto kParams = std::to_array<Term>(
-    {{"size", "size", bytes}, {"queries", "queries", whole}, {"rows", "rows", whole}});
+constexpr auto kParams = std::to_array<Term>({{"size", "size", bytes},
+                                              {"queries", "queries", whole},
+                                              {"rows", "rows", whole},
+                                              {"count", "count", whole},
+                                              {"memory-limit", "memory-limit", bytes}});
 
 constexpr auto kUnits = std::to_array<Term>({
     {"B/s", "GB/s", giga},
@@ -75,7 +80,8 @@ constexpr auto kUnits = std::to_array<Term>({
 });
 
 /// Their rows start far below a TFLOP/s.
-constexpr auto kInGigaflops = std::to_array<std::string_view>({"spmv", "tasks"});
+constexpr auto kInGigaflops =
+    std::to_array<std::string_view>({"spmv", "tasks", "batched-gemm", "factor"});
 
 constexpr auto kMetrics = std::to_array<Term>({
     {"level", "level"},
@@ -92,6 +98,11 @@ constexpr auto kMetrics = std::to_array<Term>({
     {"diagonal_seconds", "diagonal ms", milli},
     {"update_seconds", "updates ms", milli},
     {"scaled_residual", "residual", two_decimals},
+    {"batch_seconds", "ms", milli},
+    {"large_share", "large", small_percent},
+    {"error", "error", scientific},
+    {"max_error", "max error", scientific},
+    {"error_over_vendor", "error/vendor", times},
     {"over_one_stream", "/stream", times},
     {"over_vendor", "/vendor", times},
     {"bytes_per_second", "GB/s", giga},

@@ -1,5 +1,9 @@
 gpubench_library(workloads
   common/host_math.cpp common/line_reader.cpp common/workload.cpp
+  batched_gemm/batched_gemm.cpp batched_gemm/problem.cpp batched_gemm/run.cu batched_gemm/shapes.cpp
+  batched_gemm/shapes_file.cpp
+  factor/factor.cpp factor/kernels.cu factor/run.cu
+  gemm/gemm.cpp gemm/mixed.cu gemm/streamed.cu
   hash/advice.cpp hash/hash.cpp hash/lookup_kernel.cu hash/table.cpp
   spmv/csr.cpp spmv/generators.cpp spmv/gpu_run.cu spmv/host_kernels.cpp spmv/matrices.cpp
   spmv/matrix_market.cpp spmv/problem.cpp spmv/spmv.cpp

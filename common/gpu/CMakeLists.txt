@@ -11,10 +11,10 @@ else()
 endif()
 
 # Only their headers are needed here. The libraries are loaded when a case asks for them.
-if(CUBLAS_INCLUDE_DIR AND CUSPARSE_INCLUDE_DIR)
-  target_sources(gpubench_gpu PRIVATE nvidia/cublas.cpp nvidia/cusparse.cpp)
-  target_include_directories(gpubench_gpu SYSTEM PRIVATE
-    "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES};${CUBLAS_INCLUDE_DIR};${CUSPARSE_INCLUDE_DIR}>")
+if(CUBLAS_INCLUDE_DIR AND CUSPARSE_INCLUDE_DIR AND CUSOLVER_INCLUDE_DIR)
+  target_sources(gpubench_gpu PRIVATE nvidia/cublas.cpp nvidia/cusolver.cpp nvidia/cusparse.cpp)
+  target_include_directories(gpubench_gpu SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}
+    ${CUBLAS_INCLUDE_DIR} ${CUSPARSE_INCLUDE_DIR} ${CUSOLVER_INCLUDE_DIR})
 else()
   target_sources(gpubench_gpu PRIVATE no_vendor_math.cpp)
 endif()

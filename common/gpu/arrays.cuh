@@ -49,9 +49,9 @@ __global__ void fill_kernel(T* data, std::int64_t count, ValueAt value_at) {
   for (auto i = thread_index(); i < count; i += thread_count()) data[i] = value_at(i);
 }
 
-template <class ValueAt>
-__global__ void sum_kernel(Sum* total, std::int64_t count, ValueAt value_at) {
-  Sum sum = 0;
+template <class T, class ValueAt>
+__global__ void sum_kernel(T* total, std::int64_t count, ValueAt value_at) {
+  T sum = 0;
   for (auto i = thread_index(); i < count; i += thread_count()) sum += value_at(i);
   sum = warp_sum(sum);
   if (threadIdx.x % kWarpSize == 0) atomicAdd(total, sum);
@@ -99,12 +99,12 @@ void fill(const AnyBuffer<T>& buffer, ValueAt value_at) {
          buffer.size(), value_at);
 }
 
-/// The sum of `count` words, modulo 2^64.
-template <class ValueAt>
-Sum sum(std::int64_t count, ValueAt value_at) {
-  const Buffer<Sum> total(1);
+/// The sum of `count` words, modulo 2^64, or of doubles.
+template <class T = Sum, class ValueAt>
+T sum(std::int64_t count, ValueAt value_at) {
+  const Buffer<T> total(1);
   total.clear();
-  launch(detail::sum_kernel<ValueAt>, detail::sweep_grid(count), total.data(), count, value_at);
+  launch(detail::sum_kernel<T, ValueAt>, detail::sweep_grid(count), total.data(), count, value_at);
   return total.download().front();
 }
 

@@ -5,9 +5,11 @@
 //   in_partner_block                the same place in the other block of a pair
 //   load_from_cluster               a load of it; with sync_cluster and launch_in_pairs
 //   start_copy                      cp.async, of 16 bytes; with commit_copies and wait_for_copies
+//   start_copy_or_clear             the same, of one double
 //   start_bulk_copy                 the bulk copy engine; with init_arrival and wait_for_arrival
+//   prefetch_in_bulk                the same engine, into L2
 //   launch_from_device              dynamic parallelism; with allow_pending_launches
-//   multiply_8x8x4                  fp64 on the tensor cores
+//   multiply_16x8x8                 fp64 on the tensor cores
 #pragma once
 
 #include "arch_tables/features.hpp"

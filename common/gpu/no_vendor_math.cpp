@@ -7,14 +7,21 @@ namespace {
 
 [[noreturn]] void refuse() {
   throw CannotRun(
-      "this build has no vendor library: that takes an NVIDIA GPU, and the headers of cuBLAS and "
-      "cuSPARSE at build time");
+      "this build has no vendor library: that takes an NVIDIA GPU, and the headers of cuBLAS, "
+      "cuSPARSE and cuSOLVER at build time");
 }
 
 }  // namespace
 
 template <class T>
 const Blas<T>& blas() {
+  refuse();
+}
+
+const SpecialProducts& special_products() { refuse(); }
+
+template <class T>
+const Lapack<T>& lapack() {
   refuse();
 }
 
@@ -26,6 +33,8 @@ std::function<void(void*)> vendor_spmv(int /*algorithm*/, CsrView<T> /*a*/, cons
 
 template const Blas<float>& blas();
 template const Blas<double>& blas();
+template const Lapack<float>& lapack();
+template const Lapack<double>& lapack();
 template std::function<void(void*)> vendor_spmv(int, CsrView<float>, const float*, float*);
 template std::function<void(void*)> vendor_spmv(int, CsrView<double>, const double*, double*);
 

@@ -5,7 +5,7 @@
 //   store_shared_at
 //   load_global                 a pointer, through L1, from an address that is known to be global
 //   load_bypassing_l1           where kCanBypassL1
-//   load_once                   a number that the caches need not keep
+//   load_once, store_once       a number that the caches need not keep
 //   opaque                      the same word, which the optimiser can no longer reason about
 //   keep_in_registers           a pointer to global memory, which a loop will not compute again
 //   shuffle, shuffle_down       a value from a given lane of the warp, or from a higher one

@@ -11,10 +11,15 @@ namespace gpubench::gpu {
 
 using StreamHandle = GPU_API(Stream_t);
 
-/// A stream that keeps its order with the default one, on which the stopwatch records its events.
+/// Unless it is independent, it keeps its order with the default one, on which the stopwatch
+/// records its events.
 class Stream {
  public:
-  Stream() { require(GPU_API(StreamCreate)(&stream_), "creating a stream"); }
+  static constexpr unsigned kIndependent = GPU_API(StreamNonBlocking);
+
+  explicit Stream(unsigned flags = 0) {
+    require(GPU_API(StreamCreateWithFlags)(&stream_, flags), "creating a stream");
+  }
   ~Stream() { static_cast<void>(GPU_API(StreamDestroy)(stream_)); }
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
@@ -25,7 +30,7 @@ class Stream {
   StreamHandle stream_ = nullptr;
 };
 
-/// A point in the default stream.
+/// A point in a stream.
 class Event {
  public:
   Event() { require(GPU_API(EventCreate)(&event_), "creating an event"); }
@@ -33,7 +38,13 @@ class Event {
   Event(const Event&) = delete;
   Event& operator=(const Event&) = delete;
 
-  void record() const { require(GPU_API(EventRecord)(event_, nullptr), "recording an event"); }
+  void record(StreamHandle stream = nullptr) const {
+    require(GPU_API(EventRecord)(event_, stream), "recording an event");
+  }
+  /// What `stream` is given from now on waits for the last record, if there was one.
+  void hold_up(StreamHandle stream) const {
+    require(GPU_API(StreamWaitEvent)(stream, event_, 0), "waiting for an event");
+  }
   void wait() const { require(GPU_API(EventSynchronize)(event_), "running a kernel"); }
 
   [[nodiscard]] double seconds_since(const Event& start) const {

@@ -2,13 +2,39 @@
 // asked for, and that throws CannotRun where it is absent. T is float or double.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 
 #include "common/matrix_view.hpp"
 
 namespace gpubench::gpu {
 
-/// Queues its work on the default stream, and computes in T throughout.
+/// Square matrices of one size. Each array is on the device, and has an element for each matrix;
+/// but `pivots` has n.
+template <class T>
+struct PointerBatch {
+  int n;
+  int count;
+  T** matrices;
+  T** right_sides;
+  T** taus;
+  int* pivots;
+  int* info;
+};
+
+/// Products in groups of one shape. The sizes are on the host, and the pointers on the device.
+struct ProductGroups {
+  int count;
+  const int* m;
+  const int* n;
+  const int* k;
+  const int* members;
+  double* const* a;
+  double* const* b;
+  double* const* c;
+};
+
+/// Queues its work on the default stream, as all below do, and computes in T throughout.
 template <class T>
 class Blas {
  public:
@@ -22,10 +48,48 @@ class Blas {
   virtual void multiply_lower(Matrix l, Matrix b, Matrix c) const = 0;
   /// Overwrites b with the x of l x = b.
   virtual void solve_lower(Matrix l, Matrix b) const = 0;
+
+  virtual void lu(const PointerBatch<T>& batch, bool solves) const = 0;
+  /// A solve keeps its taus to itself.
+  virtual void qr(const PointerBatch<T>& batch, bool solves) const = 0;
 };
 
 template <class T>
 const Blas<T>& blas();
+
+/// The products that come in one type only.
+class SpecialProducts {
+ public:
+  virtual ~SpecialProducts() = default;
+
+  /// c = a b + beta c, on the tensor cores.
+  virtual void multiply_tf32(MatrixView<float> a, MatrixView<float> b, float beta,
+                             MatrixView<float> c) const = 0;
+  virtual void multiply_bf16(MatrixView<std::uint16_t> a, MatrixView<std::uint16_t> b, float beta,
+                             MatrixView<float> c) const = 0;
+
+  virtual void multiply_grouped(const ProductGroups& groups) const = 0;
+  /// For `count` of each that follow these without a gap.
+  virtual void multiply_strided(MatrixView<double> a, MatrixView<double> b, MatrixView<double> c,
+                                int count) const = 0;
+};
+
+const SpecialProducts& special_products();
+
+template <class T>
+class Lapack {
+ public:
+  virtual ~Lapack() = default;
+
+  virtual void cholesky(const PointerBatch<T>& batch, bool upper, bool solves) const = 0;
+  /// Elements of scratch memory.
+  [[nodiscard]] virtual int bidiagonal_scratch(int n) const = 0;
+  /// `taus` takes n for the left reflectors, and then n for the right ones.
+  virtual void bidiagonalise(MatrixView<T> a, T* taus, T* scratch, int* info) const = 0;
+};
+
+template <class T>
+const Lapack<T>& lapack();
 
 inline constexpr int kVendorSpmvAlgorithms = 2;
 

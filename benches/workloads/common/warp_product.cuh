@@ -5,88 +5,103 @@
 
 namespace gpubench {
 
-/// 32 lanes multiply up to 8 `Down` rows by 8 `Across` columns in fp64, on the tensor cores where
-/// there are such. Operands go straight from the cache to registers, so no barrier is needed.
-template <int Down, int Across>
+/// 32 lanes multiply up to `Side` rows by as many columns in fp64, on the tensor cores where there
+/// are such. Operands go straight to registers, for `Depth` of the inner index at once.
+template <int Side, int Depth>
 class WarpProduct {
+  static constexpr int kDown = Side / 16;
+  static constexpr int kAcross = Side / 8;
+
  public:
   static constexpr int kLanes = 32;
-  static constexpr int kRows = 8 * Down;
-  static constexpr int kColumns = 8 * Across;
+  static constexpr int kSide = Side;
+  static constexpr int kSharedBytes = 0;
 
-  __device__ WarpProduct(MatrixView<double> a, MatrixView<double> b)
-      : rows_(static_cast<int>(a.rows)), columns_(static_cast<int>(b.columns)) {
+  /// Calls `use(row, column, value)` for each element of a b, in one of the lanes.
+  template <class Use>
+  __device__ static void multiply(MatrixView<double> a, MatrixView<double> b, Use use) {
+    const int rows = static_cast<int>(a.rows);
+    const int columns = static_cast<int>(b.columns);
+    const int depth = static_cast<int>(a.columns);
+    WarpProduct product(rows, columns);
+#pragma unroll 1
+    for (int first = 0; first < depth; first += Depth) {
+      product.add(
+          [&](int row, int k) { return row < rows && first + k < depth ? a(row, first + k) : 0; },
+          [&](int k, int column) {
+            return column < columns && first + k < depth ? b(first + k, column) : 0;
+          });
+    }
+    product.for_each(use);
+  }
+
+  __device__ WarpProduct(int rows, int columns) : rows_(rows), columns_(columns) {}
+
+  /// Of `Side` x `Depth` elements a(row, k), and as many b(k, column).
+  template <class A, class B>
+  __device__ void add(A a, B b) {
     if constexpr (gpu::kHas<Feature::fp64_mma>) {
-      multiply_by_mma(a, b);
+      add_by_mma(a, b);
     } else {
-      multiply_by_fma(a, b);
+      add_by_fma(a, b);
     }
   }
 
-  /// Calls `use(row, column, value)` for this lane's part of the product.
   template <class Use>
-  __device__ void for_each(Use use) const {
-#pragma unroll
-    for (int j = 0; j < 2 * Across; ++j) {
-#pragma unroll
-      for (int i = 0; i < Down; ++i) {
-        const int row = 8 * i + group();
-        if (row < rows_ && column_of(j) < columns_) use(row, column_of(j), sums_[i][j / 2][j % 2]);
-      }
-    }
+  __device__ void for_each(Use use) {
+    for_each_sum([&](int row, int column, double sum) {
+      if (row < rows_ && column < columns_) use(row, column, sum);
+    });
   }
 
  private:
   __device__ static int group() { return threadIdx.x % kLanes / 4; }
   __device__ static int member() { return threadIdx.x % 4; }
-  __device__ static int column_of(int j) { return j / 2 * 8 + 2 * member() + j % 2; }
 
-  __device__ void multiply_by_mma(MatrixView<double> a, MatrixView<double> b) {
-    constexpr int kSteps = 4;  // Whose loads are in flight together.
-    const int depth = static_cast<int>(a.columns);
-#pragma unroll 1
-    for (int first = 0; first < depth; first += 4 * kSteps) {
-      double from_a[kSteps][Down];
-      double from_b[kSteps][Across];
+  template <class Visit>
+  __device__ void for_each_sum(Visit visit) {
 #pragma unroll
-      for (int step = 0; step < kSteps; ++step) {
-        const int k = first + 4 * step + member();
+    for (int j = 0; j < 2 * kAcross; ++j) {
 #pragma unroll
-        for (int i = 0; i < Down; ++i)
-          from_a[step][i] = k < depth && 8 * i + group() < rows_ ? a(8 * i + group(), k) : 0;
-#pragma unroll
-        for (int j = 0; j < Across; ++j)
-          from_b[step][j] = k < depth && 8 * j + group() < columns_ ? b(k, 8 * j + group()) : 0;
-      }
-#pragma unroll
-      for (int i = 0; i < Down; ++i) {
-#pragma unroll
-        for (int j = 0; j < Across; ++j) {
-          if (8 * i >= rows_ || 8 * j >= columns_) continue;
-#pragma unroll
-          for (int step = 0; step < kSteps; ++step)
-            gpu::multiply_8x8x4(sums_[i][j], from_a[step][i], from_b[step][j]);
-        }
-      }
+      for (int i = 0; i < 2 * kDown; ++i)
+        visit(8 * i + group(), j / 2 * 8 + 2 * member() + j % 2,
+              sums_[i / 2][j / 2][i % 2 * 2 + j % 2]);
     }
   }
 
-  __device__ void multiply_by_fma(MatrixView<double> a, MatrixView<double> b) {
-#pragma unroll 1
-    for (int k = 0; k < a.columns; ++k) {
+  template <class A, class B>
+  __device__ void add_by_mma(A a, B b) {
+    constexpr int kSteps = Depth / 8;
+    double from_a[kSteps][kDown][4];
+    double from_b[kSteps][kAcross][2];
 #pragma unroll
-      for (int j = 0; j < 2 * Across; ++j) {
-        const double from_b = b(k, std::min(column_of(j), columns_ - 1));
+    for (int step = 0; step < 2 * kSteps; ++step) {
 #pragma unroll
-        for (int i = 0; i < Down; ++i)
-          sums_[i][j / 2][j % 2] += a(std::min(8 * i + group(), rows_ - 1), k) * from_b;
+      for (int i = 0; i < kAcross; ++i) {
+        from_a[step / 2][i / 2][step % 2 * 2 + i % 2] = a(8 * i + group(), 4 * step + member());
+        from_b[step / 2][i][step % 2] = b(4 * step + member(), 8 * i + group());
       }
     }
+#pragma unroll
+    for (int j = 0; j < kAcross; ++j) {
+      if (j > 0 && 8 * j >= columns_) break;
+#pragma unroll
+      for (int i = 0; i < kSteps * kDown; ++i)
+        gpu::multiply_16x8x8(sums_[i % kDown][j], from_a[i / kDown][i % kDown],
+                             from_b[i / kDown][j]);
+    }
+  }
+
+  template <class A, class B>
+  __device__ void add_by_fma(A a, B b) {
+#pragma unroll 1
+    for (int k = 0; k < Depth; ++k)
+      for_each_sum([&](int row, int column, double& sum) { sum += a(row, k) * b(k, column); });
   }
 
   int rows_;
   int columns_;
-  double sums_[Down][Across][2] = {};
+  double sums_[kDown][kAcross][4] = {};
 };
 
 }  // namespace gpubench

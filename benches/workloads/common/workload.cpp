@@ -37,19 +37,26 @@ Case on_roofline(const Device& device, Arithmetic units, double flops, double by
   const auto compute_peak = compute.at(std::nullopt).value;
   const auto memory_peak = roof_of(level.limit).at(std::nullopt).value;
   // A cache's rate may be unknown, but it is no lower than DRAM's.
-  const auto least_memory_peak = roof_of(dram_limit(device)).at(std::nullopt).value;
+  const auto least_memory_peak =
+      memory_peak ? memory_peak : roof_of(dram_limit(device)).at(std::nullopt).value;
 
   Case result{.unit = "FLOP/s",
               .work = flops,
               .limit = roof_of(level.limit).or_lower(compute),
               .metrics = {{"bound", Null()}, {"flops_per_byte", intensity}}};
-  if (compute_peak && compute_peak < std::max(memory_peak, least_memory_peak)) {
+  if (compute_peak && compute_peak < least_memory_peak) {
     result.metrics.set("bound", "compute");
     if (!memory_peak) result.limit = compute;
   } else if (compute_peak && least_memory_peak) {
     result.metrics.set("bound", level.name);
   }
   return result;
+}
+
+void add_batch_time(Outcome& outcome, double bytes) {
+  if (!outcome.timing.seconds) return;
+  const double seconds = outcome.timing.seconds->median;
+  outcome.metrics.update({{"batch_seconds", seconds}, {"bytes_per_second", bytes / seconds}});
 }
 
 void compare_with(std::span<Result> rows, const std::string& kernel, const std::string& metric) {

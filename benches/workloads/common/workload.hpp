@@ -31,6 +31,9 @@ double expected_flops(const Device& device, Arithmetic units);
 Case on_roofline(const Device& device, Arithmetic units, double flops, double bytes,
                  const MemoryLevel& level);
 
+/// For a repeat that moves `bytes`: its time, and its rate in bytes.
+void add_batch_time(Outcome& outcome, double bytes);
+
 /// Gives each row, as `metric`, its value over that of the row of `kernel` whose other parameters
 /// it shares.
 void compare_with(std::span<Result> rows, const std::string& kernel, const std::string& metric);

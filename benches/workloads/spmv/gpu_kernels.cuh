@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(kSpmvThreads)
   T sum = 0;
   for (int k = a.row_starts[row]; k < a.row_starts[row + 1]; ++k)
     sum += a.values[k] * x[a.column_of[k]];
-  y[row] = sum;
+  gpu::store_once(y + row, sum);
 }
 
 template <class T>
@@ -64,7 +64,10 @@ struct Balance {
   static constexpr int kThreads = Threads;
   static constexpr int kEntriesPerThread = PerThread;
   static constexpr int kRowsPerThread = 2;
-  static constexpr int kEntries = kEntriesPerThread * Threads;
+  static constexpr int kSlots = kEntriesPerThread * Threads;
+  /// Loads start at a multiple of so many entries, which costs a piece some of its slots.
+  static constexpr int kAlignment = 32;
+  static constexpr int kEntries = kSlots - kAlignment;
   static constexpr int kRows = kRowsPerThread * Threads;
 };
 
@@ -77,32 +80,35 @@ __global__ void __launch_bounds__(B::kThreads)
   constexpr int kLongRow = 64;
   struct Row {
     int index;
-    int start;  ///< From the piece's first entry, as is `end`.
+    int start;  ///< A slot, as is `end`.
     int end;
   };
   // A gap after every 32 keeps rows of an even length off each other's banks.
   const auto padded = [](unsigned k) { return k + k / 32; };
-  __shared__ T products[B::kEntries + B::kEntries / 32];
+  __shared__ T products[B::kSlots + B::kSlots / 32];
   __shared__ Row long_rows[B::kEntries / kLongRow];
   __shared__ int long_count;
+  const Piece piece = pieces[blockIdx.x];
   if (threadIdx.x == 0) long_count = 0;
   __syncthreads();
 
-  const Piece piece = pieces[blockIdx.x];
+  const int first_slot = piece.first_entry % B::kAlignment;
+  const int end_slot = first_slot + piece.entries;
+  const int origin = piece.first_entry - first_slot;
   int columns[B::kEntriesPerThread];
   T values[B::kEntriesPerThread];
 #pragma unroll
   for (int i = 0; i < B::kEntriesPerThread; ++i) {
     const int k = i * B::kThreads + threadIdx.x;
-    columns[i] = k < piece.entries ? gpu::load_once(a.column_of + piece.first_entry + k) : 0;
-    values[i] = k < piece.entries ? gpu::load_once(a.values + piece.first_entry + k) : 0;
+    columns[i] = k < end_slot ? gpu::load_once(a.column_of + origin + k) : 0;
+    values[i] = k < end_slot ? gpu::load_once(a.values + origin + k) : 0;
   }
   Row rows[B::kRowsPerThread];
 #pragma unroll
   for (int i = 0; i < B::kRowsPerThread; ++i) {
     const int row = piece.first_row + std::min<int>(i * B::kThreads + threadIdx.x, piece.rows - 1);
-    rows[i] = {row, a.row_starts[row] - piece.first_entry,
-               a.row_starts[row + 1] - piece.first_entry};
+    rows[i] = {row, gpu::load_once(a.row_starts + row) - origin,
+               gpu::load_once(a.row_starts + row + 1) - origin};
   }
 #pragma unroll
   for (int i = 0; i < B::kEntriesPerThread; ++i) values[i] *= x[columns[i]];
@@ -123,20 +129,20 @@ __global__ void __launch_bounds__(B::kThreads)
     T sum = 0;
 #pragma unroll 4
     for (int k = rows[i].start; k < rows[i].end; ++k) sum += products[padded(k)];
-    y[rows[i].index] = sum;
+    gpu::store_once(y + rows[i].index, sum);
   }
 
   const int lane = threadIdx.x % gpu::kWarpSize;
   for (int i = threadIdx.x / gpu::kWarpSize; i < long_count; i += B::kThreads / gpu::kWarpSize) {
     const Row row = long_rows[i];
     T sum = 0;
-    for (int k = std::max(row.start, 0) + lane; k < std::min(row.end, piece.entries);
+    for (int k = std::max(row.start, first_slot) + lane; k < std::min(row.end, end_slot);
          k += gpu::kWarpSize)
       sum += products[padded(k)];
     sum = gpu::warp_sum(sum);
     if (row.end - row.start > B::kEntries) {
-      split.finish(sum, -row.start / B::kEntries, divide_up(row.end - row.start, B::kEntries),
-                   y + row.index);
+      split.finish(sum, (first_slot - row.start) / B::kEntries,
+                   divide_up(row.end - row.start, B::kEntries), y + row.index);
     } else if (lane == 0) {
       y[row.index] = sum;
     }

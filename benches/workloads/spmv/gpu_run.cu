@@ -48,9 +48,7 @@ class DeviceProblem {
       case SpmvKernel::balanced:
         return {[this] { return balanced<Balance<256, 8>>(); },
                 [this] { return balanced<Balance<256, 4>>(); },
-                [this] { return balanced<Balance<128, 8>>(); },
-                [this] { return balanced<Balance<128, 4>>(); },
-                [this] { return balanced<Balance<64, 8>>(); }};
+                [this] { return balanced<Balance<512, 8>>(); }};
       default: break;
     }
     std::vector<std::function<Product()>> algorithms;

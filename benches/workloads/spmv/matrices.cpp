@@ -1,34 +1,18 @@
 #include "benches/workloads/spmv/matrices.hpp"
 
-#include <algorithm>
-#include <filesystem>
-
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "benches/workloads/common/named_inputs.hpp"
 #include "benches/workloads/spmv/generators.hpp"
 #include "benches/workloads/spmv/matrix_market.hpp"
-#include "common/axis.hpp"
 
 namespace gpubench {
 
 std::vector<Value> Matrices::parse(std::string_view text) {
-  if (lowercase(text) == "all") return choices_of<Generator>();
-  std::vector<Value> generators;
-  const std::string path(text);
-  for (const std::string_view part : split(text, ',')) {
-    const std::string name = lowercase(trim(part));
-    if (from_name<Generator>(name)) {
-      generators.emplace_back(name);
-      continue;
-    }
-    std::error_code unreadable;
-    if (path.find_first_of("./") == std::string::npos && !std::filesystem::exists(path, unreadable))
-      throw InputError(unknown_name("file or generator", name, all_names<Generator>()));
+  return generators_or_file<Generator>(text, [this](const std::string& path) {
     if (!files_.contains(path)) files_[path] = std::make_shared<Csr>(read_matrix_market(path));
     if (files_[path]->values.empty()) throw InputError(printable(path) + " has no entries");
-    return {path};
-  }
-  return generators;
+  });
 }
 
 const CsrSize& Matrices::size(const Fields& params) {

@@ -12,8 +12,7 @@ __global__ void __launch_bounds__(TaskGraph::kThreads)
 __global__ void parent_kernel(TaskGraph graph) {
   if constexpr (gpu::kHas<Feature::device_launch>) {
     for (int step = 0; step < graph.tiling.side(); ++step)
-      gpu::launch_from_device<child_kernel>(graph.parts(), TaskGraph::kThreads, graph, blockIdx.x,
-                                            step);
+      gpu::launch_from_device<child_kernel>(graph.task_grid(), graph, blockIdx.x, step);
   }
 }
 

@@ -51,8 +51,7 @@ Launch stream_launch(const TaskGraph& graph, int count) {
     for (int step = 0; step < graph.tiling.side(); ++step) {
       for (int chain = 0; chain < graph.tiling.chains(); ++chain) {
         const gpu::StreamHandle stream = (*streams)[chain % count].handle();
-        gpu::launch(task_kernel, {graph.parts(), TaskGraph::kThreads, 0, stream}, graph, chain,
-                    step);
+        gpu::launch(task_kernel, graph.task_grid(stream), graph, chain, step);
       }
     }
   });
@@ -69,6 +68,7 @@ Launch graph_launch(TaskGraph graph) {
       task.func = reinterpret_cast<void*>(task_kernel);
       task.gridDim = graph.parts();
       task.blockDim = TaskGraph::kThreads;
+      task.sharedMemBytes = TaskGraph::Block::kSharedBytes;
       task.kernelParams = arguments.data();
       auto* before = latest[chain];
       gpu::require(
@@ -81,7 +81,7 @@ Launch graph_launch(TaskGraph graph) {
 }
 
 Launch resident_launch(const TaskGraph& graph, const Device& device) {
-  gpu::Grid grid{1, TaskGraph::kThreads};
+  gpu::Grid grid = graph.task_grid();
   // More blocks than a step has parts would only wait.
   grid.blocks =
       std::min<std::int64_t>(gpu::prepare(resident_kernel, grid) * device.reported.multiprocessors,

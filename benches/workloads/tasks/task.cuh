@@ -1,16 +1,17 @@
 // The work of a task, which is the same whatever starts it.
 #pragma once
 
-#include "benches/workloads/common/warp_product.cuh"
+#include "benches/workloads/common/block_product.cuh"
 #include "benches/workloads/tasks/schedule.hpp"
+#include "common/gpu/stream.hpp"
 
 namespace gpubench {
 
 struct TaskGraph {
-  using Warp = WarpProduct<2, 2>;
-  /// A block of two by two warps does a square part of a task's tile.
-  static constexpr int kThreads = 4 * Warp::kLanes;
-  static constexpr int kPartSide = 2 * Warp::kRows;
+  /// A block does a square part of a task's tile.
+  using Block = BlockProduct<32>;
+  static constexpr int kThreads = Block::kLanes;
+  static constexpr int kPartSide = Block::kSide;
 
   Tiling tiling;
   double* a;
@@ -22,18 +23,20 @@ struct TaskGraph {
   }
   [[nodiscard]] constexpr int parts() const { return parts_across() * parts_across(); }
 
+  [[nodiscard]] constexpr gpu::Grid task_grid(gpu::StreamHandle stream = nullptr) const {
+    return {parts(), kThreads, Block::kSharedBytes, stream};
+  }
+
   __device__ void do_part(int chain, int step, int part) const {
     const int i = chain % tiling.side();
     const int j = chain / tiling.side();
-    const int warp = threadIdx.x / Warp::kLanes;
-    const int row = part % parts_across() * kPartSide + warp % 2 * Warp::kRows;
-    const int column = part / parts_across() * kPartSide + warp / 2 * Warp::kColumns;
-    const MatrixView<double> sums =
-        tile_of(c, i, j).block(row, column, Warp::kRows, Warp::kColumns);
+    const int row = part % parts_across() * kPartSide;
+    const int column = part / parts_across() * kPartSide;
+    const MatrixView<double> sums = tile_of(c, i, j).block(row, column, kPartSide, kPartSide);
     if (sums.rows <= 0 || sums.columns <= 0) return;
-    Warp(tile_of(a, i, step).row_block(row, Warp::kRows),
-         tile_of(b, step, j).column_block(column, Warp::kColumns))
-        .for_each([&](int r, int s, double value) { sums(r, s) += value; });
+    Block::multiply(tile_of(a, i, step).row_block(row, kPartSide),
+                    tile_of(b, step, j).column_block(column, kPartSide),
+                    [&](int r, int s, double value) { sums(r, s) += value; });
   }
 
  private:

@@ -23,6 +23,7 @@ void launch_in_pairs(void (* /*kernel*/)(Params...), Grid /*grid*/,
 }
 
 __device__ void start_copy(std::uint32_t to, const Words<128>* from);
+__device__ void start_copy_or_clear(std::uint32_t to, const double* from, bool copies);
 __device__ void commit_copies();
 template <int Pending>
 __device__ void wait_for_copies();
@@ -30,14 +31,15 @@ __device__ void wait_for_copies();
 __device__ void init_arrival(std::uint32_t barrier);
 __device__ void start_bulk_copy(std::uint32_t to, const void* from, int bytes,
                                 std::uint32_t barrier);
+__device__ void prefetch_in_bulk(const void* from, unsigned bytes);
 __device__ void wait_for_arrival(std::uint32_t barrier, int parity);
 
 template <auto Kernel, class... Args>
-__device__ void launch_from_device(int blocks, int threads, Args... args);
+__device__ void launch_from_device(Grid grid, Args... args);
 inline void allow_pending_launches(std::int64_t /*count*/) {
   throw CannotRun("HIP has no dynamic parallelism");
 }
 
-__device__ void multiply_8x8x4(double (&c)[2], double a, double b);
+__device__ void multiply_16x8x8(double (&c)[4], const double (&a)[4], const double (&b)[2]);
 
 }  // namespace gpubench::gpu

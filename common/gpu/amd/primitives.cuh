@@ -66,6 +66,11 @@ __device__ T load_once(const T* from) {
   return __builtin_nontemporal_load(from);
 }
 
+template <class T>
+__device__ void store_once(T* to, T value) {
+  __builtin_nontemporal_store(value, to);
+}
+
 /// A template, so that the code behind it is dropped unread where it is false.
 template <int Bits>
 #if defined(__HIP_NO_IMAGE_SUPPORT) && __HIP_NO_IMAGE_SUPPORT

@@ -87,6 +87,15 @@ __device__ inline void start_copy(std::uint32_t to, const Words<128>* from) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
 }
 
+/// Without `copies`, it writes zero and reads nothing.
+__device__ inline void start_copy_or_clear(std::uint32_t to, const double* from, bool copies) {
+  asm volatile(
+      "{ .reg .pred clears; setp.eq.s32 clears, %2, 0; cp.async.ca.shared.global [%0], [%1], 8, "
+      "clears; }" ::"r"(to),
+      "l"(from), "r"(int{copies})
+      : "memory");
+}
+
 __device__ inline void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
 /// For all of this thread's commits but the last `Pending`.
@@ -109,6 +118,15 @@ __device__ inline void start_bulk_copy(std::uint32_t to, const void* from, int b
       : "memory");
 }
 
+/// Into L2: the aligned 16-byte words that lie in this range.
+__device__ inline void prefetch_in_bulk(const void* from, unsigned bytes) {
+  const unsigned skipped = -reinterpret_cast<std::uintptr_t>(from) % 16;
+  if (bytes < skipped + 16) return;
+  asm volatile(
+      "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(static_cast<const char*>(from) + skipped),
+      "r"((bytes - skipped) / 16 * 16));
+}
+
 /// `parity` is that of the number of copies that the barrier has seen before this one.
 __device__ inline void wait_for_arrival(std::uint32_t barrier, int parity) {
   for (int arrived = 0; arrived == 0;) {
@@ -122,8 +140,8 @@ __device__ inline void wait_for_arrival(std::uint32_t barrier, int parity) {
 
 /// A block's launches run in order. The file must be compiled as relocatable code.
 template <auto Kernel, class... Args>
-__device__ void launch_from_device(int blocks, int threads, Args... args) {
-  Kernel<<<blocks, threads>>>(args...);
+__device__ void launch_from_device(Grid grid, Args... args) {
+  Kernel<<<grid.blocks, grid.threads, grid.shared_bytes>>>(args...);
 }
 
 inline void allow_pending_launches(std::int64_t count) {
@@ -132,11 +150,22 @@ inline void allow_pending_launches(std::int64_t count) {
                   std::to_string(count) + " pending launches");
 }
 
-/// Lane 4r + q gives A(r, q) and B(q, r), and holds C(r, 2q) and C(r, 2q + 1).
-__device__ inline void multiply_8x8x4(double (&c)[2], double a, double b) {
-  asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-      : "+d"(c[0]), "+d"(c[1])
-      : "d"(a), "d"(b));
+/// Lane 4r + q gives A at rows r and r + 8 of column q and then of q + 4, and B at those two rows
+/// of column r. It holds C at columns 2q and 2q + 1 of row r and then of r + 8.
+__device__ inline void multiply_16x8x8(double (&c)[4], const double (&a)[4], const double (&b)[2]) {
+  if constexpr (kCompiledArch >= 90) {
+    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
+        "{%8, %9}, {%0, %1, %2, %3};"
+        : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+  } else {
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+          : "+d"(c[i % 2 * 2]), "+d"(c[i % 2 * 2 + 1])
+          : "d"(a[i]), "d"(b[i / 2]));
+    }
+  }
 }
 
 }  // namespace gpubench::gpu

@@ -88,6 +88,11 @@ __device__ T load_once(const T* from) {
   return __ldcs(from);
 }
 
+template <class T>
+__device__ void store_once(T* to, T value) {
+  __stcs(to, value);
+}
+
 template <int Bits>
 inline constexpr bool kHasTextures = true;
 

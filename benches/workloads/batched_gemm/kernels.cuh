@@ -1,0 +1,165 @@
+// A unit, which is a warp or a block, does one tile of one product at a time. The kernels differ in
+// which tiles a block gets.
+#pragma once
+
+#include "base/rounding.hpp"
+#include "benches/workloads/batched_gemm/shapes.hpp"
+#include "benches/workloads/common/block_product.cuh"
+
+namespace gpubench {
+
+inline constexpr int kBatchThreads = 128;
+inline constexpr int kPlanThreads = 1024;
+
+struct DeviceBatch {
+  int count;
+  const Shape* shapes;
+  double* const* a;
+  double* const* b;
+  double* const* c;
+};
+
+template <class Unit>
+struct Tiles {
+  __device__ explicit Tiles(Shape shape)
+      : shape(shape),
+        down((shape.m + Unit::kSide - 1) / Unit::kSide),
+        across((shape.n + Unit::kSide - 1) / Unit::kSide) {}
+
+  [[nodiscard]] __device__ int count() const { return down * across; }
+
+  /// The numbers that a tile loads and stores, and as many as its fixed cost is worth.
+  [[nodiscard]] __device__ std::int64_t work_of_each() const {
+    constexpr int kFixedCost = 256;
+    const int rows = shape.m / down;
+    const int columns = shape.n / across;
+    return kFixedCost + (rows + columns) * shape.k + rows * columns;
+  }
+
+  __device__ void multiply(const DeviceBatch& batch, int product, int tile) const {
+    const int row = tile % down * Unit::kSide;
+    const int column = tile / down * Unit::kSide;
+    if (tile == 0) prefetch(batch, product + 1);
+    const MatrixView<double> a{gpu::keep_in_registers(batch.a[product]), shape.m, shape.k};
+    const MatrixView<double> b{gpu::keep_in_registers(batch.b[product]), shape.k, shape.n};
+    const MatrixView<double> c{gpu::keep_in_registers(batch.c[product]), shape.m, shape.n};
+    Unit::multiply(a.row_block(row, Unit::kSide), b.column_block(column, Unit::kSide),
+                   [&](int r, int s, double value) { c(row + r, column + s) = value; });
+  }
+
+  /// The start of a product's operands, which for a small one is all of them.
+  __device__ static void prefetch(const DeviceBatch& batch, int product) {
+    if constexpr (gpu::kHas<Feature::bulk_copy>) {
+      constexpr int kMostElements = 1024;
+      const int lane = threadIdx.x % Unit::kLanes;
+      if (lane >= 2 || product >= batch.count) return;
+      const Shape next = batch.shapes[product];
+      const int elements = next.k * (lane == 0 ? next.m : next.n);
+      gpu::prefetch_in_bulk((lane == 0 ? batch.a : batch.b)[product],
+                            8 * std::min(elements, +kMostElements));
+    }
+  }
+
+  Shape shape;
+  int down;
+  int across;
+};
+
+template <class Unit>
+__global__ void __launch_bounds__(kBatchThreads) block_per_product_kernel(DeviceBatch batch) {
+  const Tiles<Unit> tiles(batch.shapes[blockIdx.x]);
+  for (int tile = threadIdx.x / Unit::kLanes; tile < tiles.count();
+       tile += kBatchThreads / Unit::kLanes)
+    tiles.multiply(batch, blockIdx.x, tile);
+}
+
+/// Where one group of tiles ends and the next begins.
+struct Cut {
+  int product;
+  int tile;
+};
+
+/// The sums of all values of the block, and of those up to and with this thread's.
+struct BlockSums {
+  std::int64_t all;
+  std::int64_t through_mine;
+};
+
+__device__ inline BlockSums sum_in_block(std::int64_t value) {
+  __shared__ std::int64_t sums[kPlanThreads];
+  for (unsigned distance = 1; distance <= kPlanThreads; distance *= 2) {
+    __syncthreads();
+    sums[threadIdx.x] = value;
+    __syncthreads();
+    if (threadIdx.x >= distance) value += sums[threadIdx.x - distance];
+  }
+  return {sums[kPlanThreads - 1], value};
+}
+
+template <class Unit>
+__device__ std::int64_t work_of_product(const DeviceBatch& batch, std::int64_t product) {
+  if (product >= batch.count) return 0;
+  const Tiles<Unit> tiles(batch.shapes[product]);
+  return tiles.count() * tiles.work_of_each();
+}
+
+template <class Unit>
+__global__ void __launch_bounds__(kPlanThreads)
+    weigh_kernel(DeviceBatch batch, std::int64_t* block_work) {
+  const BlockSums work = sum_in_block(work_of_product<Unit>(batch, gpu::thread_index()));
+  if (threadIdx.x == 0) block_work[blockIdx.x] = work.all;
+}
+
+/// Cuts all tiles, in order, into `groups` of equal work. Each product marks the cuts that fall in
+/// it.
+template <class Unit>
+__global__ void __launch_bounds__(kPlanThreads)
+    cut_kernel(DeviceBatch batch, const std::int64_t* block_work, int groups, Cut* cuts) {
+  std::int64_t everywhere = 0;
+  std::int64_t earlier = 0;
+  for (unsigned block = threadIdx.x; block < gridDim.x; block += kPlanThreads) {
+    everywhere += block_work[block];
+    if (block < blockIdx.x) earlier += block_work[block];
+  }
+  const auto product = static_cast<int>(gpu::thread_index());
+  const std::int64_t work = work_of_product<Unit>(batch, product);
+  const std::int64_t budget = divide_up(sum_in_block(everywhere).all, groups);
+  const std::int64_t start = sum_in_block(earlier).all + sum_in_block(work).through_mine - work;
+  if (product >= batch.count) return;
+
+  const Tiles<Unit> tiles(batch.shapes[product]);
+  const std::int64_t end =
+      product == batch.count - 1 ? groups + 1 : divide_up(start + work, budget);
+  for (std::int64_t cut = divide_up(start, budget); cut < end; ++cut) {
+    const std::int64_t tile = divide_up(std::min(cut * budget - start, work), tiles.work_of_each());
+    cuts[cut] = {product, static_cast<int>(tile)};
+  }
+}
+
+/// A block for each group, whose units take its tiles as they become free.
+template <class Unit>
+__global__ void __launch_bounds__(kBatchThreads)
+    grouped_kernel(DeviceBatch batch, const Cut* cuts) {
+  __shared__ int taken;
+  const Cut end = cuts[blockIdx.x + 1];
+  int product = cuts[blockIdx.x].product;
+  if (threadIdx.x == 0) taken = cuts[blockIdx.x].tile;
+  __syncthreads();
+
+  for (int passed = 0, ticket = cuts[blockIdx.x].tile;; ++ticket) {
+    if constexpr (Unit::kLanes < kBatchThreads) {
+      const int lane = threadIdx.x % Unit::kLanes;
+      ticket =
+          gpu::shuffle(lane == 0 ? atomicAdd(&taken, 1) : 0, threadIdx.x % gpu::kWarpSize - lane);
+    }
+    Tiles<Unit> tiles(batch.shapes[product]);
+    while (product < end.product && ticket - passed >= tiles.count()) {
+      passed += tiles.count();
+      tiles = Tiles<Unit>(batch.shapes[++product]);
+    }
+    if (product == end.product && ticket - passed >= end.tile) return;
+    tiles.multiply(batch, product, ticket - passed);
+  }
+}
+
+}  // namespace gpubench

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gpubench {
+
+inline constexpr int kLargestSide = 16384;
+inline constexpr int kMostProducts = 10'000'000;
+
+/// C (m x n) = A (m x k) B (k x n)
+struct Shape {
+  int m;
+  int n;
+  int k;
+
+  bool operator==(const Shape&) const = default;
+};
+
+/// Elements of the three matrices, or places in the arrays that hold them end to end.
+struct Elements {
+  std::int64_t a = 0;
+  std::int64_t b = 0;
+  std::int64_t c = 0;
+
+  void add(Shape shape) {
+    a += std::int64_t{shape.m} * shape.k;
+    b += std::int64_t{shape.k} * shape.n;
+    c += std::int64_t{shape.m} * shape.n;
+  }
+};
+
+enum class Distribution : std::uint8_t { uniform, skewed, equal };
+constexpr auto names_of(Distribution /*tag*/) { return std::array{"uniform", "skewed", "equal"}; }
+
+/// The same for every seed, so that the work is known when it is planned.
+std::vector<Shape> draw_shapes(Distribution distribution, int max_size, int count);
+
+/// From a CSV file. Throws InputError with the file and the line.
+std::vector<Shape> read_shapes(const std::string& path);
+
+/// Sorts products into groups of one shape, in linear time. It keeps its memory between uses.
+struct ShapeGroups {
+  /// Writes to `places` where each product comes in the groups' order.
+  void sort(const std::vector<Shape>& shapes, int* places);
+
+  std::vector<int> m;
+  std::vector<int> n;
+  std::vector<int> k;
+  std::vector<int> members;
+
+ private:
+  std::vector<int> table_;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "benches/workloads/batched_gemm/shapes.hpp"
+#include "benches/workloads/common/line_reader.hpp"
+
+namespace gpubench {
+namespace {
+
+constexpr std::array<std::string_view, 3> kNames{"m", "n", "k"};
+
+/// Without quotes, and without the space around them. A run of spaces is one separator.
+std::vector<std::string> fields_of(std::string_view line, char separator) {
+  std::vector<std::string> fields(1);
+  bool is_quoted = false;
+  for (const char c : line) {
+    if (c == '"') {
+      is_quoted = !is_quoted;
+    } else if (c != separator || is_quoted) {
+      fields.back() += c;
+    } else if (separator != ' ' || !fields.back().empty()) {
+      fields.emplace_back();
+    }
+  }
+  for (std::string& field : fields) field = lowercase(trim(field));
+  return fields;
+}
+
+class ShapeReader {
+ public:
+  explicit ShapeReader(const std::string& path) : lines_(path) {}
+
+  std::vector<Shape> read() {
+    std::vector<Shape> shapes;
+    while (const auto line = lines_.next()) {
+      const bool is_empty_row = line->find_first_not_of(",;\t\" ") == std::string_view::npos;
+      if (is_empty_row || line->starts_with('#')) continue;
+      if (width_ == 0 && take_layout_from(*line)) continue;
+      std::vector<std::string> fields = fields_of(*line, separator_);
+      while (fields.size() > width_ && fields.back().empty()) fields.pop_back();
+      if (fields.size() > width_)
+        lines_.fail(
+            fmt::format("there are {} fields, and the first line has {}", fields.size(), width_));
+      fields.resize(width_);
+      const auto side = [&](int which) {
+        return number(kNames.at(which), fields[columns_.at(which)], kLargestSide);
+      };
+      const int times =
+          count_column_ < width_ ? number("count", fields[count_column_], kMostProducts) : 1;
+      if (std::ssize(shapes) + times > kMostProducts)
+        lines_.fail(fmt::format("the limit is {} products", kMostProducts));
+      shapes.insert(shapes.end(), times, {side(0), side(1), side(2)});
+    }
+    if (shapes.empty()) lines_.fail("the file has no shapes");
+    return shapes;
+  }
+
+ private:
+  /// Returns whether the line is a header.
+  bool take_layout_from(std::string_view line) {
+    if (const auto found = line.find_first_of(",;\t"); found != std::string_view::npos)
+      separator_ = line[found];
+    std::vector<std::string> fields = fields_of(line, separator_);
+    const auto column_of = [&](std::string_view name) -> std::size_t {
+      if (std::ranges::count(fields, name) > 1)
+        lines_.fail(fmt::format("two columns are named {}", name));
+      return std::ranges::find(fields, name) - fields.begin();
+    };
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+    width_ = fields.size();
+    const bool is_header =
+        std::ranges::all_of(kNames, [&](auto name) { return column_of(name) < width_; });
+    if (is_header) {
+      std::ranges::transform(kNames, columns_.begin(), column_of);
+      count_column_ = column_of("count");
+    } else if (width_ != kNames.size() ||
+               std::isalpha(static_cast<unsigned char>(fields[0][0])) != 0) {
+      lines_.fail(fmt::format(
+          "expected three numbers, or a header with the columns m, n and k, and found {}",
+          quoted(line)));
+    }
+    return is_header;
+  }
+
+  [[nodiscard]] int number(std::string_view name, std::string_view text, int most) const {
+    int value = 0;
+    const std::string_view rest(std::from_chars(text.begin(), text.end(), value).ptr, text.end());
+    // Spreadsheets write 8.0. But 1.000 could be a thousand.
+    if ((rest.empty() || rest == ".0" || rest == ".00") && value >= 1 && value <= most)
+      return value;
+    lines_.fail(fmt::format("{} is {}, and must be a whole number from 1 to {}", name,
+                            text.empty() ? "missing" : quoted(text), most));
+  }
+
+  LineReader lines_;
+  char separator_ = ' ';
+  std::size_t width_ = 0;
+  std::array<std::size_t, 3> columns_{0, 1, 2};
+  std::size_t count_column_ = 3;
+};
+
+}  // namespace
+
+std::vector<Shape> read_shapes(const std::string& path) { return ShapeReader(path).read(); }
+
+}  // namespace gpubench

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "common/axis.hpp"
+
+namespace gpubench {
+
+/// Parses an option that takes a list of generators, or the path of one file, which goes to `read`.
+template <NamedEnum Generator, class Read>
+std::vector<Value> generators_or_file(std::string_view text, Read read) {
+  if (lowercase(text) == "all") return choices_of<Generator>();
+  std::vector<Value> generators;
+  for (const std::string_view part : split(text, ',')) {
+    const std::string name = lowercase(trim(part));
+    if (from_name<Generator>(name)) {
+      generators.emplace_back(name);
+      continue;
+    }
+    const std::string path(text);
+    std::error_code unreadable;
+    if (path.find_first_of("./") == std::string::npos && !std::filesystem::exists(path, unreadable))
+      throw InputError(unknown_name("file or generator", name, all_names<Generator>()));
+    read(path);
+    return {path};
+  }
+  return generators;
+}
+
+}  // namespace gpubench

@@ -1,0 +1,116 @@
+// Factorisations of many small matrices. Operations are counted by the leading terms of the usual
+// formulas, and bytes as what must be read and written.
+#include <algorithm>
+#include <bit>
+
+#include "benches/list.hpp"
+#include "benches/workloads/common/workload.hpp"
+#include "benches/workloads/factor/batch.hpp"
+#include "common/room.hpp"
+
+namespace gpubench {
+namespace {
+
+/// cuSOLVER takes about a millisecond for each, one after the other.
+constexpr int kMostInVendorLoop = 16;
+
+double flops_each(const FactorJob& job) {
+  const double n = job.n;
+  const double thirds = std::array{2, 1, 4, 8}.at(static_cast<int>(job.method));
+  const double to_solve = job.method == Factorisation::qr ? 3 : 2;
+  return thirds / 3 * n * n * n + (job.solves ? to_solve * n * n : 0);
+}
+
+std::int64_t traffic_each(const FactorJob& job, std::int64_t real_bytes) {
+  const std::int64_t n = job.n;
+  const std::int64_t elements = job.method == Factorisation::cholesky ? n * (n + 1) / 2 : n * n;
+  return (2 * elements + (job.solves ? 2 * n : 0) + job.taus_each()) * real_bytes +
+         (job.method == Factorisation::lu ? 4 * n : 0);
+}
+
+/// Two copies of each matrix and right side, its taus and pivots, pointers and residuals.
+std::int64_t storage_each(std::int64_t n, std::int64_t real_bytes) {
+  return (2 * n * n + 4 * n) * real_bytes + 8 * n + 40;
+}
+
+Case plan(const Device& device, const Fields& params) {
+  const auto type = params.choice<Arithmetic>("type");
+  const bool by_vendor = params.text("kernel") == "vendor";
+  FactorJob job{params.choice<Factorisation>("method"), params.text("op") == "solve",
+                static_cast<int>(params.integer("n")), static_cast<int>(params.integer("count"))};
+  require_room(device, job.count * storage_each(job.n, bytes_of(type)), "--count");
+  if (by_vendor && job.method == Factorisation::bidiag)
+    job.count = std::min(job.count, kMostInVendorLoop);
+
+  const std::int64_t bytes = job.count * traffic_each(job, bytes_of(type));
+  Case result = on_roofline(device, by_vendor ? matrix_units(device, type) : type,
+                            job.count * flops_each(job), static_cast<double>(bytes),
+                            memory_level(device, bytes / 2));
+  result.metrics.set("matrices", std::int64_t{job.count});
+  if (job.count < params.integer("count"))
+    result.warnings.push_back("a loop over the first " + std::to_string(job.count) + " matrices");
+  if (job.solves && job.method == Factorisation::bidiag) result.obstacle = "bidiag has no solve";
+  result.variability = by_vendor && job.method == Factorisation::bidiag ? 0.35 : 0.05;
+  result.run = [=](Harness& harness) {
+    Outcome outcome = run_factor(harness, job, type, by_vendor);
+    add_batch_time(outcome, static_cast<double>(bytes));
+    return outcome;
+  };
+  return result;
+}
+
+/// Enough to be far larger than the cache. A power of two, so that the free memory does not move
+/// it.
+std::vector<Value> default_count(const Device& device, const Fields& earlier) {
+  const std::int64_t n = earlier.integer("n");
+  const std::int64_t real_bytes = bytes_of(earlier.choice<Arithmetic>("type"));
+  const std::int64_t wanted =
+      std::max<std::int64_t>(16 * device.last_level_cache_bytes(), 1 << 28) / (n * n * real_bytes);
+  const std::int64_t fitting = usable_bytes(device) / storage_each(n, real_bytes);
+  return {static_cast<std::int64_t>(
+      std::bit_floor<std::uint64_t>(std::min({wanted, fitting, std::int64_t{1} << 22})))};
+}
+
+std::vector<Value> default_ops(const Device& /*device*/, const Fields& earlier) {
+  if (earlier.text("method") == "bidiag") return {"factor"};
+  return {"factor", "solve"};
+}
+
+}  // namespace
+
+Benchmark factor_benchmark() {
+  return {.name = "factor",
+          .summary =
+              "LU, Cholesky, QR and bidiagonal forms of many small matrices, beside cuBLAS and "
+              "cuSOLVER",
+          .axes = {{.name = "method",
+                    .help = "The factorisation",
+                    .choices = choices_of<Factorisation>()},
+                   {.name = "op",
+                    .help = "Factor alone, or factor and solve for one right side",
+                    .choices = {"factor", "solve"},
+                    .defaults = "all",
+                    .sweep = default_ops},
+                   real_type_axis("fp64"),
+                   {.name = "n",
+                    .help = "Rows and columns of each matrix",
+                    .kind = Axis::Kind::index,
+                    .least = 1,
+                    .most = kLargestFactorN,
+                    .defaults = "8,13,16,27,32,50,64"},
+                   {.name = "count",
+                    .help = "Matrices in the batch",
+                    .kind = Axis::Kind::count,
+                    .least = 1,
+                    .most = 1 << 24,
+                    .defaults = "follows the cache and the free memory",
+                    .sweep = default_count},
+                   {.name = "kernel",
+                    .help = "All of a matrix on chip, or cuBLAS and cuSOLVER",
+                    .choices = {"on-chip", "vendor"}}},
+          .plan = plan,
+          .conclude = compare_with_vendor,
+          .is_workload = true};
+}
+
+}  // namespace gpubench

@@ -1,0 +1,266 @@
+// Each thread keeps a row or a column in registers. In each step one line is published in shared
+// memory for all to read, and what is finished goes to the matrix there. N is the size that the
+// registers allow.
+#include "benches/workloads/factor/team.cuh"
+#include "common/gpu/dispatch.hpp"
+#include "common/gpu/launch.cuh"
+
+namespace gpubench {
+namespace {
+
+/// Solves a triangle. This thread has equation `position`, whose right side is `b`.
+template <bool Upper, class T, class Coefficient>
+__device__ T substitute(Team<T>& team, int position, T diagonal, T b, Coefficient coefficient) {
+  T* const known = team.next_line();
+  const T scale = 1 / diagonal;
+  for (int step = 0; step < team.n; ++step) {
+    const int k = Upper ? team.n - 1 - step : step;
+    if (position == k) known[k] = b *= scale;
+    __syncthreads();
+    if (team.lane < team.n && (Upper ? position < k : position > k)) b -= coefficient(k) * known[k];
+  }
+  return b;
+}
+
+template <class T>
+__device__ T& right_side(const FactorBatch<T>& batch, const Team<T>& team, int row) {
+  return batch.right_sides[std::int64_t{team.index} * team.n + std::min(row, team.n - 1)];
+}
+
+template <class T>
+__device__ T diagonal_of(const Team<T>& team, int position) {
+  return team.lane < team.n ? team.at(team.lane, position) : 1;
+}
+
+/// Orders rows by magnitude, and those within 2^-40 of each other by position, as LAPACK does ties.
+struct PivotKey {
+  static constexpr int kMask = kLargestFactorN - 1;
+  gpu::Sum bits;
+
+  __device__ static PivotKey of(double value, int position, int lane) {
+    return {(gpu::bit_cast<gpu::Sum>(fabs(value)) >> 12 << 12) | ((kMask - position) << 6) | lane};
+  }
+  [[nodiscard]] __device__ int position() const {
+    return kMask - (static_cast<int>(bits >> 6) & kMask);
+  }
+  [[nodiscard]] __device__ int lane() const { return static_cast<int>(bits) & kMask; }
+};
+
+// Rows stay with their threads, and only their positions are swapped. Once a row has been the pivot
+// its multiplier is zero, and what is left of it is a row of U.
+template <class T, int N>
+__global__ void __launch_bounds__(kFactorThreads)
+    lu_kernel(FactorBatch<T> batch, TeamLayout layout) {
+  Team<T> team(batch, layout);
+  const int n = team.n;
+  const T* const source = batch.matrix(team.index).data + team.lane;
+  Remainder<T, N> row(team.lane < n ? n : 0, [&](int i) { return gpu::load_once(source + i * n); });
+  int position = team.lane;
+  int swapped_with = 0;
+  int info = 0;
+  for (int k = 0; k < n; ++k) {
+    const bool may_lead = position >= k && position < n;
+    const PivotKey leader{
+        team.reduce(may_lead ? PivotKey::of(row.first(), position, team.lane).bits : 0,
+                    [](gpu::Sum a, gpu::Sum b) { return a > b ? a : b; })};
+    if (position == k) position = leader.position();
+    if (team.lane == leader.lane()) position = k;
+    if (team.lane == k) swapped_with = leader.position();
+
+    const auto multiplier_for = [&](T pivot) {
+      if (pivot == 0 && info == 0) info = k + 1;
+      const T scale = pivot == 0 ? 0 : 1 / pivot;
+      const T multiplier = position > k ? row.first() * scale : 0;
+      if (team.lane < n) team.at(team.lane, k) = position > k ? multiplier : row.first();
+      return multiplier;
+    };
+    // One lane's stores take as long as a whole warp's, so within a warp shuffles are faster.
+    if constexpr (N <= gpu::kWarpSize) {
+      const int from = threadIdx.x % gpu::kWarpSize - team.lane + leader.lane();
+      row.eliminate_by_lane(multiplier_for(gpu::shuffle(row.first(), from)), from, n - k);
+    } else {
+      T* const line = team.next_line();
+      if (position == k) row.publish(line, n - k);
+      __syncthreads();
+      row.eliminate(multiplier_for(line[0]), line, n - k);
+    }
+  }
+
+  __syncthreads();
+  team.store(batch, position, n);
+  if (team.is_real) batch.pivots[std::int64_t{team.index} * n + team.lane] = swapped_with + 1;
+  if (team.is_real && team.lane == 0) batch.info[team.index] = info;
+  if (!batch.solves) return;
+
+  const auto in_my_row = [&](int k) { return team.at(team.lane, k); };
+  T x = substitute<false>(team, position, T{1}, right_side(batch, team, team.lane), in_my_row);
+  x = substitute<true>(team, position, diagonal_of(team, position), x, in_my_row);
+  if (team.is_real && info == 0) right_side(batch, team, position) = x;
+}
+
+// By symmetry, the first elements of all rows make up the row that eliminates them.
+template <class T, int N>
+__global__ void __launch_bounds__(kFactorThreads)
+    cholesky_kernel(FactorBatch<T> batch, TeamLayout layout) {
+  Team<T> team(batch, layout);
+  const int n = team.n;
+  const int lane = team.lane;
+  const T* const source = batch.matrix(team.index).data + lane;
+  Remainder<T, N> row(lane < n ? lane + 1 : 0,
+                      [&](int i) { return gpu::load_once(source + i * n); });
+  int info = 0;
+  for (int k = 0; k < n; ++k) {
+    T* const line = team.next_line();
+    // The finished rows fill the line's end, so that all of it is defined.
+    line[(lane - k) & (layout.size - 1)] = lane >= k ? row.first() : 0;
+    __syncthreads();
+    if (!(line[0] > 0) && info == 0) info = k + 1;
+    const T scale = info == 0 ? rsqrt(line[0]) : 0;
+    if (lane >= k && lane < n) team.at(lane, k) = info == 0 ? row.first() * scale : row.first();
+    row.eliminate(row.first() * scale * scale, line, n - k);
+  }
+  __syncthreads();
+  team.store(batch, lane, lane + 1);
+  if (team.is_real && lane == 0) batch.info[team.index] = info;
+  if (!batch.solves) return;
+
+  const T diagonal = diagonal_of(team, lane);
+  T x = substitute<false>(team, lane, diagonal, right_side(batch, team, lane),
+                          [&](int k) { return team.at(lane, k); });
+  x = substitute<true>(team, lane, diagonal, x, [&](int k) { return team.at(k, lane); });
+  if (team.is_real && info == 0) right_side(batch, team, lane) = x;
+}
+
+/// I - tau v v^T, which takes a vector to (beta, 0, ...). v is 1, and then the vector's tail times
+/// `scale`.
+template <class T>
+struct Reflector {
+  __device__ Reflector(T head, T tail_squares) : beta(head) {
+    if (tail_squares == 0) return;
+    const T squares = head * head + tail_squares;
+    const T inverse = -copysign(rsqrt(squares), head);
+    beta = squares * inverse;
+    tau = 1 - head * inverse;
+    scale = 1 / (head - beta);
+  }
+
+  /// How much of v another vector loses, from its head and its tail's product with this tail.
+  [[nodiscard]] __device__ T share(T head, T tails) const { return tau * (head + scale * tails); }
+
+  T beta;
+  T tau = 0;
+  T scale = 0;
+};
+
+template <class T, int N>
+__global__ void __launch_bounds__(kFactorThreads)
+    qr_kernel(FactorBatch<T> batch, TeamLayout layout) {
+  Team<T> team(batch, layout);
+  const int n = team.n;
+  const int lane = team.lane;
+  team.load(batch);
+  Remainder<T, N> column(lane < n ? n : 0, [&](int i) { return team.at(i, lane); });
+  int info = 0;
+  for (int k = 0; k < n; ++k) {
+    T* const line = team.next_line();
+    if (lane == k) column.publish(line, n - k);
+    __syncthreads();
+    T squares = 0;
+    T tails = 0;
+    column.pair_with(line, n - k, [&](T mine, T theirs) {
+      squares += theirs * theirs;
+      tails += mine * theirs;
+    });
+    const Reflector<T> reflector(line[0], squares);
+    const T share = reflector.share(column.first(), tails);
+    if (reflector.beta == 0 && info == 0) info = k + 1;
+    if (lane == k) team.tau(k) = reflector.tau;
+    if (lane > k && lane < n) team.at(k, lane) = column.first() - share;
+    if (lane < n - k)
+      team.at(k + lane, k) = lane == 0 ? reflector.beta : line[lane] * reflector.scale;
+    column.eliminate(share * reflector.scale, line, n - k);
+  }
+  __syncthreads();
+  team.store(batch, lane, n);
+  if (team.is_real) batch.taus[std::int64_t{team.index} * n + lane] = team.tau(lane);
+  if (!batch.solves) return;
+
+  T x = right_side(batch, team, lane);
+  for (int k = 0; k < n; ++k) {
+    const T v = lane > k && lane < n ? team.at(lane, k) : static_cast<T>(lane == k);
+    x -= team.tau(k) * v * team.reduce(v * x, [](T a, T b) { return a + b; });
+  }
+  x = substitute<true>(team, lane, diagonal_of(team, lane), x,
+                       [&](int k) { return team.at(lane, k); });
+  if (team.is_real && lane == 0) batch.info[team.index] = info;
+  if (team.is_real && info == 0) right_side(batch, team, lane) = x;
+}
+
+/// Clears line `k` past its element `head`, and reflects all later lines alike. Returns tau.
+template <class T, class At>
+__device__ T reflect_lines(const Team<T>& team, int k, int head, At at) {
+  const bool is_later = team.lane > k && team.lane < team.n;
+  const int mine = std::min(team.lane, team.n - 1);
+  T squares = 0;
+  T tails = 0;
+#pragma unroll 4
+  for (int i = head + 1; i < team.n; ++i) {
+    squares += at(k, i) * at(k, i);
+    if (is_later) tails += at(mine, i) * at(k, i);
+  }
+  const Reflector<T> reflector(at(k, head), squares);
+  if (is_later) {
+    const T share = reflector.share(at(mine, head), tails);
+    at(mine, head) -= share;
+#pragma unroll 4
+    for (int i = head + 1; i < team.n; ++i) at(mine, i) -= share * reflector.scale * at(k, i);
+  }
+  __syncthreads();
+  if (team.lane >= head && team.lane < team.n)
+    at(k, mine) = mine == head ? reflector.beta : at(k, mine) * reflector.scale;
+  return reflector.tau;
+}
+
+// Columns and rows take turns, so here the whole matrix stays in shared memory.
+template <class T>
+__global__ void __launch_bounds__(kFactorThreads)
+    bidiagonal_kernel(FactorBatch<T> batch, TeamLayout layout) {
+  const Team<T> team(batch, layout);
+  const int n = team.n;
+  team.load(batch);
+  T* const taus = batch.taus + std::int64_t{team.index} * 2 * n;
+  for (int k = 0; k < n; ++k) {
+    const T left =
+        reflect_lines(team, k, k, [&](int line, int i) -> T& { return team.at(i, line); });
+    const T right = k + 1 == n ? 0 : reflect_lines(team, k, k + 1, [&](int line, int i) -> T& {
+      return team.at(line, i);
+    });
+    if (team.is_real && team.lane == k) {
+      taus[k] = left;
+      taus[n + k] = right;
+    }
+  }
+  __syncthreads();
+  team.store(batch, team.lane, n);
+}
+
+}  // namespace
+
+template <class T>
+void launch_factor(const FactorBatch<T>& batch) {
+  const TeamLayout layout(batch.n, sizeof(T));
+  const auto kernel = gpu::with_constant<8, 16, 32, 64>(layout.line, [&](auto size) {
+    constexpr int kN = decltype(size)::value;
+    return std::array{lu_kernel<T, kN>, cholesky_kernel<T, kN>, qr_kernel<T, kN>,
+                      bidiagonal_kernel<T>}
+        .at(static_cast<int>(batch.method));
+  });
+  const std::int64_t teams = kFactorThreads / layout.size;
+  gpu::launch(kernel, {divide_up(batch.count, teams), kFactorThreads, teams * layout.vectors * 16},
+              batch, layout);
+}
+
+template void launch_factor(const FactorBatch<float>&);
+template void launch_factor(const FactorBatch<double>&);
+
+}  // namespace gpubench

@@ -1,0 +1,157 @@
+// Products whose matrices are on the device, and their error against fp64.
+#include <cmath>
+#include <limits>
+
+#include "benches/workloads/common/product_check.cuh"
+#include "benches/workloads/gemm/cutoff.cuh"
+#include "benches/workloads/gemm/product.hpp"
+#include "benches/workloads/gemm/split.cuh"
+#include "common/gpu/stream.hpp"
+
+namespace gpubench {
+namespace {
+
+template <class T>
+struct Square {
+  explicit Square(std::int64_t n) : memory(n * n), view{memory.data(), n, n} {}
+  template <class ValueAt>
+  Square(std::int64_t n, ValueAt value_at) : Square(n) {
+    gpu::fill(memory, value_at);
+  }
+
+  gpu::Buffer<T> memory;
+  MatrixView<T> view;
+};
+
+struct Squared {
+  GemmInput input;
+  __device__ double operator()(std::int64_t index) const { return input(index) * input(index); }
+};
+
+struct IsLarge {
+  GemmInput input;
+  double threshold;
+  __device__ gpu::Sum operator()(std::int64_t index) const {
+    return fabs(input(index)) > threshold ? 1 : 0;
+  }
+};
+
+/// An element's error is taken over the root of its terms' squares, which is the size to expect of
+/// it.
+template <class T, int Power>
+struct RelativeError {
+  const T* actual;
+  const double* exact;
+  const double* squares;
+
+  __device__ double operator()(std::int64_t index) const {
+    const double error = (actual[index] - exact[index]) / sqrt(squares[index]);
+    return Power == 1 ? error : error * error;
+  }
+};
+
+struct WithinError {
+  const double* exact;
+  const double* squares;
+  double error;
+
+  __device__ gpu::Near operator()(std::int64_t index) const {
+    return {exact[index], error * sqrt(squares[index])};
+  }
+};
+
+/// Roundings of fp32 sums mostly cancel. tf32 may cut both operands to 10 bits, which does not
+/// cancel.
+double most_error(const Product& product) {
+  if (product.method == GemmMethod::tf32) return 0x1p-6;
+  return 8 * std::numeric_limits<float>::epsilon() * (16 + std::sqrt(product.n));
+}
+
+template <class T>
+Outcome judge(const Timing& timing, const Product& product, std::uint64_t seed,
+              const Square<T>& c) {
+  const std::int64_t n = product.n;
+  const Square<double> squares(n);
+  const Square<double> a(n, Squared{product.input(seed, 0)});
+  const Square<double> b(n, Squared{product.input(seed, 1)});
+  gpu::blas<double>().multiply(1, a.view, b.view, 0, squares.view);
+  const Square<double> exact(n);
+  gpu::fill(a.memory, product.input(seed, 0));
+  gpu::fill(b.memory, product.input(seed, 1));
+  gpu::blas<double>().multiply(1, a.view, b.view, 0, exact.view);
+
+  Outcome outcome(
+      timing,
+      gpu::check_equal("every element against fp64, within the method's rounding", c.memory,
+                       WithinError{exact.view.data, squares.view.data, most_error(product)}) +
+          check_product(a.view, b.view, exact.view, seed));
+  const double sum =
+      gpu::sum<double>(n * n, RelativeError<T, 2>{c.view.data, exact.view.data, squares.view.data});
+  outcome.metrics = {
+      {"error", std::sqrt(sum) / static_cast<double>(n)},
+      {"max_error",
+       gpu::largest(n * n, RelativeError<T, 1>{c.view.data, exact.view.data, squares.view.data})}};
+  return outcome;
+}
+
+/// Times `multiply`, whose operands are freed before the check needs the room.
+template <class T, class Multiply>
+Timing measure(Harness& harness, const Product& product, const Square<T>& c,
+               const Multiply& multiply) {
+  const Square<T> a(product.n, product.input(harness.seed(), 0));
+  const Square<T> b(product.n, product.input(harness.seed(), 1));
+  c.memory.poison();
+  return product.measure(harness, [&] { multiply(a.view, b.view, c.view); });
+}
+
+Outcome run_fp64(Harness& harness, const Product& product) {
+  const Square<double> a(product.n, product.input(harness.seed(), 0));
+  const Square<double> b(product.n, product.input(harness.seed(), 1));
+  const Square<double> c(product.n);
+  c.memory.poison();
+  const Timing timing =
+      product.measure(harness, [&] { gpu::blas<double>().multiply(1, a.view, b.view, 0, c.view); });
+  return {timing, check_product(a.view, b.view, c.view, harness.seed())};
+}
+
+Outcome run_cutoff(Harness& harness, const Product& product) {
+  // What the kernel for the large elements manages, beside the peak of a dense product.
+  constexpr double kSparseSlowdown = 100;
+  const std::int64_t n = product.n;
+  const double large_share =
+      static_cast<double>(
+          gpu::sum(n * n, IsLarge{product.input(harness.seed(), 0), product.threshold})) /
+      static_cast<double>(n * n);
+  harness.require_time(product.least_seconds * (1 + kSparseSlowdown * large_share));
+  const Square<double> c(n);
+  const Timing timing = measure(harness, product, c, CutoffProduct(n, product.threshold));
+  Outcome outcome = judge(timing, product, harness.seed(), c);
+  outcome.metrics.set("large_share", large_share);
+  return outcome;
+}
+
+Outcome run_single(Harness& harness, const Product& product) {
+  using Matrix = MatrixView<float>;
+  const Square<float> c(product.n);
+  const auto by_vendor = [&](Matrix a, Matrix b, Matrix sums) {
+    product.method == GemmMethod::tf32 ? gpu::special_products().multiply_tf32(a, b, 0, sums)
+                                       : gpu::blas<float>().multiply(1, a, b, 0, sums);
+  };
+  const Timing timing = product.method == GemmMethod::split
+                            ? measure(harness, product, c, SplitProduct(product.n))
+                            : measure(harness, product, c, by_vendor);
+  return judge(timing, product, harness.seed(), c);
+}
+
+}  // namespace
+
+Outcome run_resident(Harness& harness, const Product& product) {
+  gpu::blas<double>();
+  switch (product.method) {
+    case GemmMethod::fp64: return run_fp64(harness, product);
+    case GemmMethod::cutoff: return run_cutoff(harness, product);
+    default: return run_single(harness, product);
+  }
+}
+
+}  // namespace gpubench

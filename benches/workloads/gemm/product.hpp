@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/benchmark.hpp"
+#include "common/random.hpp"
+
+namespace gpubench {
+
+enum class GemmMethod : std::uint8_t { fp64, fp32, tf32, cutoff, split, streamed };
+constexpr auto names_of(GemmMethod /*tag*/) {
+  return std::array{"fp64", "fp32", "tf32", "cutoff", "split", "streamed"};
+}
+
+/// Uniform between -1 and 1. A wide input divides that by the square of another uniform number, so
+/// that about 2 / (3 sqrt(t)) of its elements exceed t, up to 10^12.
+struct GemmInput {
+  RandomReals<double> uniform;
+  RandomWords divisors;
+  bool is_wide;
+
+  constexpr double operator()(std::int64_t index) const {
+    const double divisor = is_wide ? 1e-6 + divisors(index) * 0x1p-32 : 1;
+    return uniform(index) / (divisor * divisor);
+  }
+};
+
+/// C = A B, with all three n x n.
+struct Product {
+  GemmMethod method;
+  std::int64_t n;
+  bool has_wide_inputs;
+  double threshold = 0;
+  std::int64_t memory_limit = 0;
+  double least_seconds = 0;  ///< At the GPU's peak.
+
+  [[nodiscard]] GemmInput input(std::uint64_t seed, int which) const {
+    return {{{seed, 2ULL * which}}, {seed, 2ULL * which + 1}, has_wide_inputs};
+  }
+
+  /// A long product is timed one at a time, which spares it the launches that size and lead a
+  /// sample.
+  Timing measure(Harness& harness, const std::function<void()>& once) const {
+    constexpr double kLongSeconds = 0.05;
+    return harness.measure(each_repeat(once), {.most_samples = 5},
+                           least_seconds > kLongSeconds ? Reset([] {}) : Reset());
+  }
+};
+
+/// What a streamed product keeps on the device: two square tiles of C, and two panels each of A and
+/// B.
+struct StreamedTiles {
+  std::int64_t side;
+  std::int64_t depth;
+
+  /// The largest that fit, and that divide n about evenly.
+  static StreamedTiles within(std::int64_t bytes, std::int64_t n);
+  [[nodiscard]] std::int64_t bytes() const { return 8 * (2 * side * side + 4 * side * depth); }
+};
+
+Outcome run_resident(Harness& harness, const Product& product);
+Outcome run_streamed(Harness& harness, const Product& product);
+
+}  // namespace gpubench
