@@ -27,8 +27,11 @@ gpubench_test(host
   host/plans_test.cpp host/program_test.cpp host/reports_test.cpp host/runner_test.cpp
   host/table_test.cpp host/energy_test.cpp host/number_format_test.cpp host/sweeps_test.cpp
   host/transfer_test.cpp host/compare_test.cpp host/fleet_test.cpp host/health_test.cpp
-  host/counters_test.cpp host/hash_test.cpp host/layout_test.cpp host/shared_paths_test.cpp)
-gpubench_test(gpu gpu/benchmarks_test.cpp gpu/checks_test.cpp gpu/faulty_kernels.cu)
+  host/counters_test.cpp host/hash_test.cpp host/layout_test.cpp host/shared_paths_test.cpp
+  host/factor_test.cpp host/matrix_market_test.cpp host/shapes_test.cpp host/sparse_test.cpp
+  host/workloads_test.cpp)
+target_link_libraries(host_tests PRIVATE Eigen3::Eigen ZLIB::ZLIB)
+gpubench_test(gpu gpu/benchmarks_test.cpp gpu/checks_test.cpp gpu/faulty_kernels.cu gpu/workloads_test.cpp)
 
 gpubench_pytest(Disassembly disassembly LABELS disassembly)
 gpubench_pytest(CommandLine program/test_without_gpu.py LABELS host)

@@ -43,8 +43,8 @@ class Idler : public FakeStopwatch {
 };
 
 /// Each repeat writes the same bytes to the same place, so any one of them leaves the right output.
-bool repeats_overwrite(const PlannedCase& each) {
-  return each.benchmark == "transfer" || each.benchmark == "hash" ||
+bool repeats_overwrite(const PlannedCase& each, bool is_workload) {
+  return each.benchmark == "transfer" || (is_workload && each.benchmark != "tasks") ||
          (each.benchmark == "global" && writes_c(each.params.choice<StreamMode>("mode")));
 }
 
@@ -55,10 +55,16 @@ TEST_F(Checks, OfEveryCaseFailWhenOneRepeatIsLost) {
   for (const Benchmark& benchmark : all_benchmarks()) {
     AxisTexts given;
     if (benchmark.name == "shmem") given = {{"mode", {"all"}}, {"width", {"all"}}};
+    if (benchmark.name == "spmv") given = {{"rows", {"10k"}}};
+    if (benchmark.name == "batched-gemm" || benchmark.name == "factor")
+      given = {{"count", {"100"}}};
+    if (benchmark.name == "trsm" || benchmark.name == "tasks" || benchmark.name == "gemm")
+      given = {{"n", {"256"}}};
     for (const PlannedCase& each : plan(benchmark, device, given)) {
       if (each.body.obstacle) continue;
-      Harness harness = repeats_overwrite(each) ? Harness(idler, {.profile = true}, each.id)
-                                                : Harness(shirker, {}, each.id);
+      Harness harness = repeats_overwrite(each, benchmark.is_workload)
+                            ? Harness(idler, {.profile = true}, each.id)
+                            : Harness(shirker, {}, each.id);
       try {
         EXPECT_FALSE(each.body.run(harness).check.passed()) << each.id;
         ++failed;
@@ -91,6 +97,11 @@ TEST_F(Checks, OfGlobalCatchFaults) {
   for (const StreamMode mode : all_values<StreamMode>()) {
     expect_to_catch_faults(Stream{mode, 64, 10'000'001}, reads_a(mode), writes_c(mode));
   }
+}
+
+TEST_F(Checks, OfAProductSeeOneWrongElement) {
+  EXPECT_TRUE(check_product_off_by(0).passed());
+  EXPECT_EQ(check_product_off_by(1e-6).mismatches, 1);
 }
 
 TEST_F(Checks, AllowOnlyTheToleranceThatIsGiven) {

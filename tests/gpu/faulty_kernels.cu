@@ -2,6 +2,8 @@
 
 #include "benches/memory/global/stream_kernel.cuh"
 #include "benches/memory/shared/traffic_kernel.cuh"
+#include "benches/workloads/common/host_math.hpp"
+#include "benches/workloads/common/product_check.cuh"
 #include "common/gpu/dispatch.hpp"
 
 namespace gpubench::testing {
@@ -75,6 +77,19 @@ Check check_nan_at(std::int64_t index) {
   const gpu::Buffer<float> values(2 * index);
   gpu::fill(values, NanAt{index});
   return gpu::check_equal("", values, NanAt{index});
+}
+
+Check check_product_off_by(double error) {
+  constexpr std::int64_t kN = 301;
+  std::vector<double> a(kN * kN);
+  std::vector<double> square(kN * kN);
+  for (std::int64_t i = 0; i < kN * kN; ++i) a[i] = RandomReals<double>{{1, 0}}(i);
+  host::multiply({a.data(), kN, kN}, {a.data(), kN, kN}, {square.data(), kN, kN});
+  square[12345] += error;
+  const gpu::Buffer operand(a);
+  const gpu::Buffer product(square);
+  return check_product<double>({operand.data(), kN, kN}, {operand.data(), kN, kN},
+                               {product.data(), kN, kN}, 1);
 }
 
 }  // namespace gpubench::testing

@@ -18,4 +18,7 @@ Check check_ones_against(double expected, double tolerance);
 /// Compares floats of which the one at `index` is NaN, as is the value expected there.
 Check check_nan_at(std::int64_t index);
 
+/// A right fp64 product, of which one element is then changed by `error`.
+Check check_product_off_by(double error);
+
 }  // namespace gpubench::testing

@@ -110,5 +110,26 @@ TEST(Harness, ProfilingLaunchesOnceInANamedRange) {
   EXPECT_THAT(stopwatch.labels, ElementsAre("the/id"));
 }
 
+TEST(Harness, AResetComesBeforeEveryRepeatAndIsNeitherTimedNorCounted) {
+  std::string order;
+  FakeStopwatch stopwatch({.counts = [](std::int64_t repeats) {
+    return Counts{{Counter::dram_bytes, 1000.0 + 7 * static_cast<double>(repeats)}};
+  }});
+  Harness harness(stopwatch, {.counters = true}, "test");
+  const Timing timing =
+      harness.measure(each_repeat([&] { order += 'w'; }), {}, [&] { order += 'r'; });
+  EXPECT_THAT(order, ::testing::MatchesRegex("(r+w)+"));
+  EXPECT_EQ(timing.total_repeats, std::ranges::count(order, 'w'));
+  EXPECT_EQ(timing.repeats, 1);
+  EXPECT_GE(timing.seconds.value().count, 5);
+  EXPECT_EQ(timing.counted.per_repeat.at(Counter::dram_bytes), 7);
+}
+
+TEST(Harness, ALongRepeatWithAResetIsSampledOnce) {
+  FakeStopwatch stopwatch({.seconds = [](std::int64_t, int) { return 0.9; }});
+  Harness harness(stopwatch, {}, "test");
+  EXPECT_EQ(harness.measure([](std::int64_t) {}, {}, [] {}).total_repeats, 2);
+}
+
 }  // namespace
 }  // namespace gpubench::testing

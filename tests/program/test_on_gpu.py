@@ -94,6 +94,12 @@ def test_what_the_gpu_cannot_give_is_refused(gpubench):
         "compute",
         "roofline --intensity 4096 --type fp32",
         "launch --threads 100",
+        "spmv --matrix power-law,stencil --rows 30001 --kernel thread,warp,balanced --cache warm",
+        "trsm --kernel tiled --n 150 --tile 70",
+        "tasks --kernel stream,graph,resident --n 100 --tile 40",
+        "batched-gemm --shapes skewed --max-size 150 --count 70 --kernel block,grouped",
+        "factor --n 3,13,27,50 --count 11 --kernel on-chip",
+        "gemm --n 101 --kernel cutoff,split --inputs wide --threshold 100",
     ],
 )
 def test_compute_sanitizer_is_clean(program, tool, args):

@@ -65,6 +65,18 @@ def test_rows_with_values_get_their_own_figure_and_no_other(
     assert [file.stem for file in (tmp_path / "out").iterdir()] == [figure]
 
 
+@pytest.mark.parametrize("workload", ["spmv", "trsm", "tasks", "batched-gemm", "factor", "gemm"])
+def test_a_workload_has_its_figure_and_a_place_on_the_roofline(gpubench, plot, tmp_path, workload):
+    document = json.loads(gpubench(workload, "--for", "h200", "--json", "-").stdout)
+    for row in document["results"]:
+        row["value"] = 2e12
+    document["results"][-1]["metrics"] |= {"error": 1e-6, "estimate": 1e11}
+    (tmp_path / "a.json").write_text(json.dumps(document))
+    done = plot("a.json", "-o", "out", "--format", "svg")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert {file.stem for file in (tmp_path / "out").iterdir()} == {workload, "workloads"}
+
+
 def test_the_report_is_one_file_in_which_names_stay_text(saved, plot, tmp_path):
     name = r"<script>alert(1)</script> $\frac$"
     result = saved("a.json", change=lambda document: document["devices"][0].update(name=name))

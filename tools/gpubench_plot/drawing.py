@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
@@ -13,6 +14,15 @@ from gpubench_plot.results import Row, Run, printable
 STYLES = ("-o", "--s", ":^", "-.D", "-x", "--+", ":*", "-.v", "-p")
 GREY = "0.35"
 PARAMETER_WORDS = {"width": "{} bits", "size": "{} B", "load": "{}% full", "hits": "{}% hits"}
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    title: str
+    draw: Callable[[SubFigure, list[Run]], None]
+    inches: Callable[[list[Run]], float]
+    """The height without title and legend. Zero when the runs have nothing for it."""
 
 
 def coloured(runs: list[Run]) -> Iterator[tuple[str, Run]]:
@@ -53,7 +63,7 @@ def add_legend(figure: SubFigure, runs: list[Run], styles: dict[str, str]) -> No
     """Under the figure: a colour for each run, and a style of line for each curve."""
     handles = [Line2D([], [], color=colour, linewidth=5) for colour, _ in coloured(runs)]
     for style in styles.values():
-        line = style.rstrip("os^Dx+*vp")
+        line = style.rstrip("os^Dx+*vp_")
         handles.append(Line2D([], [], color=GREY, ls=line or "none", marker=style[len(line) :]))
     # A label that starts with an underscore would be left out.
     labels = [f" {label}" for label in (*(run.label for run in runs), *styles)]

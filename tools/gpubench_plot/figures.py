@@ -1,7 +1,6 @@
 """Each figure: which rows it needs, and how it draws them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import FuncFormatter, LogLocator, PercentFormatter
@@ -9,6 +8,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, PercentFormatter
 from gpubench_plot.drawing import (
     GREY,
     STYLES,
+    Plot,
     add_legend,
     coloured,
     curves,
@@ -21,6 +21,7 @@ from gpubench_plot.drawing import (
     use_log_scales,
 )
 from gpubench_plot.results import Row, Run
+from gpubench_plot.workloads import WORKLOAD_PLOTS
 
 HEADLINES = {
     "Shared load": "shmem/mode=load/",
@@ -206,15 +207,6 @@ def draw_hash(figure: SubFigure, runs: list[Run]) -> None:
     add_legend(figure, runs, styles)
 
 
-@dataclass(frozen=True)
-class Plot:
-    name: str
-    title: str
-    draw: Callable[[SubFigure, list[Run]], None]
-    inches: Callable[[list[Run]], float]
-    """The height without title and legend. Zero when the runs have nothing for it."""
-
-
 def height_if_any(benchmark: str, x: str) -> Callable[[list[Run]], float]:
     return lambda runs: 3.4 * any(curves(run, benchmark, x) for run in runs)
 
@@ -256,4 +248,5 @@ PLOTS = (
     ),
     Plot("per-sm", "Each SM's own figure", draw_per_sm, lambda runs: 1.5 * len(per_sm_rows(runs))),
     Plot("hash", "Hash table queries", draw_hash, lambda runs: 2.2 * len(hash_settings(runs))),
+    *WORKLOAD_PLOTS,
 )

@@ -7,8 +7,7 @@ from html import escape
 import matplotlib
 from matplotlib.figure import Figure
 
-from gpubench_plot.drawing import format_number
-from gpubench_plot.figures import Plot
+from gpubench_plot.drawing import Plot, format_number
 from gpubench_plot.results import Row, Run
 
 WIDTH_INCHES = 6.4

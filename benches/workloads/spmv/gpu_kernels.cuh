@@ -48,14 +48,16 @@ struct SplitRows {
     if (lane == 0) {
       sums[blockIdx.x] = sum;
       __threadfence();
-      earlier = atomicInc(arrivals + first, parts - 1);
+      earlier = atomicAdd(arrivals + first, 1U);
     }
     if (gpu::shuffle(earlier, 0) != parts - 1) return;
     __threadfence();
     sum = 0;
     for (int i = lane; i < parts; i += gpu::kWarpSize) sum += sums[first + i];
     sum = gpu::warp_sum(sum);
-    if (lane == 0) *result = sum;
+    if (lane != 0) return;
+    *result = sum;
+    arrivals[first] = 0;
   }
 };
 

@@ -1,0 +1,23 @@
+"""The workloads use the instructions that their peaks and their designs rest on."""
+
+from machine_code import accesses, count, named
+
+
+def test_fp64_products_use_the_tensor_cores_where_there_are_such(kernels):
+    for name in ("task_kernel", "resident_kernel", "grouped_kernel", "block_per_product_kernel"):
+        found = named(kernels, name)
+        assert found, name
+        for kernel in found:
+            pattern = "DMMA" if kernel.sm() >= 80 else "DFMA|v_fmac?_f64"
+            assert count(pattern, kernel.instructions), (kernel.arch, kernel.name)
+
+
+def test_a_balanced_thread_has_all_its_loads_outside_any_loop(kernels):
+    found = named(kernels, "balanced_kernel")
+    assert found
+    for kernel in found:
+        _, entries = kernel.template_arguments()
+        looped = {i.address for loop in kernel.loops() for i in loop}
+        straight = accesses(i for i in kernel.instructions if i.address not in looped)
+        loads = sum(n for (kind, _), n in straight.items() if kind == "global load")
+        assert loads >= 3 * entries, (kernel.arch, kernel.name)

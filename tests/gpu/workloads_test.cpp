@@ -1,0 +1,62 @@
+// The workloads of linear algebra, on sizes that fit no tile.
+#include <fmt/format.h>
+
+#include "benches/list.hpp"
+#include "tests/support/on_gpu.hpp"
+#include "tests/support/scratch_file.hpp"
+
+namespace gpubench::testing {
+namespace {
+
+using Workloads = OnGpu;
+
+TEST_F(Workloads, SpmvTakesAnyNumberOfRows) {
+  run_passing(spmv_benchmark(), {{"rows", {"1,100003"}}, {"cache", {"warm"}}});
+}
+
+TEST_F(Workloads, SpmvTakesEmptyRowsAndRowsOfEveryLength) {
+  std::string entries;
+  int count = 0;
+  int row = 0;
+  for (const int length : {1, 64, 65, 991, 992, 993, 2016, 2017, 4064, 4065, 8128, 50'000, 3}) {
+    row += length % 2 == 0 ? 1 : 1500;
+    for (int column = 1; column <= length; ++column, ++count)
+      entries += fmt::format("{} {} {}\n", row, column, count % 7 - 3);
+  }
+  const ScratchFile file(
+      fmt::format("%%MatrixMarket matrix coordinate integer general\n{} 60000 {}\n{}", row + 3000,
+                  count, entries));
+  run_passing(spmv_benchmark(), {{"matrix", {file.path()}}});
+}
+
+TEST_F(Workloads, TrsmTakesTilesThatDoNotDivideN) {
+  for (const Result& row :
+       run_passing(trsm_benchmark(), {{"n", {"1,65,1001"}}, {"tile", {"17,200"}}}))
+    EXPECT_EQ(row.metrics.has("diagonal_seconds"), row.value && row.params.has("tile")) << row.id;
+}
+
+TEST_F(Workloads, TasksTakeTilesThatDoNotDivideN) {
+  run_passing(tasks_benchmark(), {{"n", {"1,333"}}, {"tile", {"21,100"}}});
+}
+
+TEST_F(Workloads, BatchesTakeAnyMixOfShapes) {
+  run_passing(batched_gemm_benchmark(),
+              {{"shapes", {"all"}}, {"max-size", {"1,77"}}, {"count", {"1,3001"}}});
+  const ScratchFile file("m,n,k,count\n1,1,1,2000\n1001,700,3,1\n2,3,9000,2\n513,1,65,9\n");
+  run_passing(batched_gemm_benchmark(), {{"shapes", {file.path()}}});
+}
+
+TEST_F(Workloads, FactorTakesEveryN) {
+  run_passing(factor_benchmark(),
+              {{"type", {"all"}}, {"n", {"1..64"}}, {"count", {"1003"}}, {"kernel", {"on-chip"}}});
+  run_passing(factor_benchmark(), {{"type", {"all"}}, {"n", {"1,2,33"}}, {"count", {"1,1003"}}});
+}
+
+TEST_F(Workloads, GemmTakesOddSizesThresholdsAndLimits) {
+  run_passing(gemm_benchmark(), {{"n", {"1,77,1001"}}, {"threshold", {"0,0.9,1e30"}}});
+  run_passing(gemm_benchmark(),
+              {{"n", {"1,1001"}}, {"memory-limit", {"3MB,1GB"}}, {"inputs", {"all"}}});
+}
+
+}  // namespace
+}  // namespace gpubench::testing

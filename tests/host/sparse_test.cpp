@@ -1,0 +1,82 @@
+#include <cmath>
+#include <random>
+
+#include "benches/workloads/spmv/generators.hpp"
+#include "benches/workloads/spmv/kernels.hpp"
+#include "tests/support/expect.hpp"
+#include "tests/support/fake_gpu.hpp"
+
+namespace gpubench::testing {
+namespace {
+
+TEST(Generators, GiveThePlannedSizeAndRisingColumns) {
+  for (const Generator generator : all_values<Generator>()) {
+    for (const int rows : {1, 2, 8, 9, 77, 1000, 30'001}) {
+      SCOPED_TRACE(name_of(generator) + " " + std::to_string(rows));
+      const Csr matrix = generate(generator, rows, rows);
+      EXPECT_EQ(std::ssize(matrix.values), generated_size(generator, rows).nonzeros);
+      for (int row = 0; row < rows; ++row) {
+        int previous = -1;
+        for (int k = matrix.row_starts[row]; k < matrix.row_starts[row + 1]; ++k)
+          ASSERT_GT(matrix.column_of[k], std::exchange(previous, matrix.column_of[k]));
+        ASSERT_LT(previous, rows);
+      }
+      EXPECT_EQ(matrix, generate(generator, rows, rows));
+      EXPECT_NE(matrix, generate(generator, rows, 0));
+    }
+  }
+  EXPECT_EQ(generated_size(Generator::stencil, 1000).nonzeros, 7 * 1000 - 6 * 100);
+}
+
+TEST(Pieces, CoverEveryRowAndEntryOnceWithinTheirLimits) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 200; ++trial) {
+    Csr matrix{.rows = 1 + static_cast<int>(random() % 100), .row_starts = {0}};
+    for (int row = 0; row < matrix.rows; ++row)
+      matrix.row_starts.push_back(matrix.row_starts.back() +
+                                  static_cast<int>(random() % (random() % 9 == 0 ? 70 : 3)));
+    int entries = 0;
+    int rows = 0;
+    for (const Piece piece : cut_into_pieces(matrix, 8, 16)) {
+      ASSERT_TRUE(piece.rows >= 1 && piece.rows <= 8 && piece.entries <= 16);
+      ASSERT_EQ(piece.first_row, rows);
+      ASSERT_EQ(piece.first_entry, entries);
+      entries += piece.entries;
+      const bool is_whole = entries == matrix.row_starts[rows + piece.rows];
+      ASSERT_TRUE(is_whole || (piece.rows == 1 && piece.entries == 16));
+      rows += is_whole ? piece.rows : 0;
+    }
+    EXPECT_EQ(rows, matrix.rows);
+  }
+}
+
+TEST(SparseProblem, PassesTheHostsKernelsAndFailsOneLostEntry) {
+  SparseProblem problem(std::make_shared<Csr>(generate(Generator::power_law, 5000, 1)), 1);
+  FakeStopwatch stopwatch;
+  Harness harness(stopwatch, {.profile = true}, "test");
+  for (const SpmvKernel kernel : {SpmvKernel::host_static, SpmvKernel::host_dynamic}) {
+    for (const Arithmetic type : {Arithmetic::fp32, Arithmetic::fp64})
+      EXPECT_TRUE(run_on_host(harness, problem, {kernel, type}).check.passed());
+  }
+
+  const Csr& a = problem.matrix();
+  const std::vector<float> x = problem.x<float>();
+  std::vector<float> y(a.rows);
+  for (int row = 0; row < a.rows; ++row) {
+    for (int k = a.row_starts[row] + (row == 77 ? 1 : 0); k < a.row_starts[row + 1]; ++k)
+      y[row] += static_cast<float>(a.values[k]) * x[a.column_of[k]];
+  }
+  y.back() = NAN;
+  EXPECT_EQ(problem.check(y).mismatches, 2);
+  EXPECT_EQ(problem.check(y).first_mismatch.value().index, 77);
+}
+
+TEST(SparseProblem, SkipsATypeThatCannotHoldItsValues) {
+  SparseProblem problem(std::make_shared<Csr>(assemble(1, 1, {{0, 0, 1e100}})), 1);
+  EXPECT_THAT(problem.values<double>(), ElementsAre(1e100));
+  EXPECT_THAT(complaint<CannotRun>([&] { return problem.values<float>(); }),
+              HasSubstr("too large"));
+}
+
+}  // namespace
+}  // namespace gpubench::testing
