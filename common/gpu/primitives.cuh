@@ -7,6 +7,7 @@
 //   load_bypassing_l1           where kCanBypassL1
 //   load_once, store_once       a number that the caches need not keep
 //   opaque                      the same word, which the optimiser can no longer reason about
+//   known_global                a pointer that was loaded, marked as one to global memory
 //   keep_in_registers           a pointer to global memory, which a loop will not compute again
 //   shuffle, shuffle_down       a value from a given lane of the warp, or from a higher one
 //   sm_id, cycles, ticks        which SM this is, its cycle counter, and the constant-rate timer

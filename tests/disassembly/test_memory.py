@@ -87,11 +87,11 @@ def test_the_copy_kernel_moves_128_bits_at_a_time(kernels):
 
 
 def test_no_timed_kernel_spills(kernels):
-    timed = [kernel for kernel in kernels if "gpu::detail::" not in kernel.name]
+    timed = [k for k in kernels if "gpubench" in k.name and "gpu::detail::" not in k.name]
     assert timed
     for kernel in timed:
         kinds = {kind for kind, _ in accesses(kernel.instructions)}
         assert "spill" not in kinds, (kernel.arch, kernel.name)
-        # Those of the toolkit's own grid barrier, and of another block's shared memory.
-        may_be_generic = re.search(r"barrier_kernel<true>|SharedMode\)5", kernel.name)
+        # Those of the toolkit's own grid barrier and launches, and of another block's shared memory.
+        may_be_generic = re.search(r"barrier_kernel<true>|SharedMode\)5|parent_kernel", kernel.name)
         assert "generic" not in kinds or may_be_generic, kernel.name

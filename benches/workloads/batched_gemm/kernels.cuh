@@ -11,6 +11,10 @@ namespace gpubench {
 inline constexpr int kBatchThreads = 128;
 inline constexpr int kPlanThreads = 1024;
 
+/// Those that leave each thread the registers that it needs.
+template <class Unit>
+inline constexpr int kBlocksPerSm = Unit::kLanes == kBatchThreads ? 4 : 6;
+
 struct DeviceBatch {
   int count;
   const Shape* shapes;
@@ -40,9 +44,9 @@ struct Tiles {
     const int row = tile % down * Unit::kSide;
     const int column = tile / down * Unit::kSide;
     if (tile == 0) prefetch(batch, product + 1);
-    const MatrixView<double> a{gpu::keep_in_registers(batch.a[product]), shape.m, shape.k};
-    const MatrixView<double> b{gpu::keep_in_registers(batch.b[product]), shape.k, shape.n};
-    const MatrixView<double> c{gpu::keep_in_registers(batch.c[product]), shape.m, shape.n};
+    const MatrixView<double> a{gpu::known_global(batch.a[product]), shape.m, shape.k};
+    const MatrixView<double> b{gpu::known_global(batch.b[product]), shape.k, shape.n};
+    const MatrixView<double> c{gpu::known_global(batch.c[product]), shape.m, shape.n};
     Unit::multiply(a.row_block(row, Unit::kSide), b.column_block(column, Unit::kSide),
                    [&](int r, int s, double value) { c(row + r, column + s) = value; });
   }
@@ -66,7 +70,8 @@ struct Tiles {
 };
 
 template <class Unit>
-__global__ void __launch_bounds__(kBatchThreads) block_per_product_kernel(DeviceBatch batch) {
+__global__ void __launch_bounds__(kBatchThreads, kBlocksPerSm<Unit>)
+    block_per_product_kernel(DeviceBatch batch) {
   const Tiles<Unit> tiles(batch.shapes[blockIdx.x]);
   for (int tile = threadIdx.x / Unit::kLanes; tile < tiles.count();
        tile += kBatchThreads / Unit::kLanes)
@@ -138,7 +143,7 @@ __global__ void __launch_bounds__(kPlanThreads)
 
 /// A block for each group, whose units take its tiles as they become free.
 template <class Unit>
-__global__ void __launch_bounds__(kBatchThreads)
+__global__ void __launch_bounds__(kBatchThreads, kBlocksPerSm<Unit>)
     grouped_kernel(DeviceBatch batch, const Cut* cuts) {
   __shared__ int taken;
   const Cut end = cuts[blockIdx.x + 1];

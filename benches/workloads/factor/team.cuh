@@ -163,8 +163,7 @@ class Remainder {
   __device__ static void for_each_run(int length, Visit visit) {
 #pragma unroll
     for (int start = 0; start < N; start += Run) {
-      if (start > 0 && start >= length) break;
-      visit(start);
+      if (start == 0 || start < length) visit(start);
     }
   }
 

@@ -52,6 +52,11 @@ template <class T>
 __device__ const T* load_global(const T* const* from) {
   return (const T*)*(const __attribute__((address_space(1))) std::uintptr_t*)from;
 }
+
+template <class T>
+__device__ T* known_global(T* global) {
+  return (T*)(__attribute__((address_space(1))) T*)(std::uintptr_t)global;
+}
 // NOLINTEND(performance-no-int-to-ptr)
 
 /// HIP has no wide load that skips L1 and leaves L2's policy alone. Cases that need one are

@@ -102,10 +102,15 @@ __device__ inline std::uint32_t opaque(std::uint32_t value) {
 }
 
 template <class T>
-__device__ T* keep_in_registers(T* global) {
-  asm volatile("" : "+l"(global));
+__device__ T* known_global(T* global) {
   __builtin_assume(__isGlobal(global));
   return global;
+}
+
+template <class T>
+__device__ T* keep_in_registers(T* global) {
+  asm volatile("" : "+l"(global));
+  return known_global(global);
 }
 
 template <class T>
