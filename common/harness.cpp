@@ -50,6 +50,7 @@ Batch Harness::take(const Launch& launch, std::int64_t repeats, int count, const
   Batch batch = stopwatch_.time(launch, repeats, count, reset);
   total_repeats_ += (reset ? 0 : lead_repeats(repeats)) + count * repeats;
   check_against_host(batch);
+  latest_repeat_seconds_ = total_seconds(batch) / static_cast<double>(count * repeats);
   return batch;
 }
 
@@ -106,14 +107,15 @@ Timing Harness::measure(const Launch& launch, Pace pace, const Reset& reset) {
   std::vector<double> seconds;
   std::vector<double> clocks;
   double spent = 0;
-  // A single repeat can be of any length, so the first is taken alone.
-  double sample_seconds = reset ? settings_.max_seconds : pace.sample_seconds;
+  // Nothing has sized a repeat that has a reset, so the first is taken alone.
+  if (reset) latest_repeat_seconds_ = settings_.max_seconds;
   do {
+    const double sample_seconds = latest_repeat_seconds_ * static_cast<double>(timing.repeats);
     const double affordable = std::ceil((settings_.max_seconds - spent) / sample_seconds);
     const int count = static_cast<int>(std::clamp<double>(affordable, 1, kBatchSamples));
     const Batch batch = take(launch, timing.repeats, count, reset);
     spent += batch.host_seconds;
-    sample_seconds = total_seconds(batch) / count;
+
     for (const Sample& sample : batch.samples) {
       seconds.push_back(sample.seconds / static_cast<double>(timing.repeats));
       if (sample.clock_hz) clocks.push_back(*sample.clock_hz);

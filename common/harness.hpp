@@ -101,6 +101,7 @@ class Harness {
   std::string label_;
   Claim claim_;
   std::int64_t total_repeats_ = 0;
+  double latest_repeat_seconds_ = 0;
 };
 
 }  // namespace gpubench

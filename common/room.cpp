@@ -1,9 +1,11 @@
 #include "common/room.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
+#include <fstream>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -39,6 +41,12 @@ void require_room(const Device& device, std::int64_t bytes, const std::string& w
   if (bytes <= usable_bytes(device)) return;
   throw InputError(fmt::format("{} needs {}, and {} has {} free", what, format_bytes(bytes),
                                device.reported.name, format_bytes(usable_bytes(device))));
+}
+
+std::int64_t host_memory_bytes() {
+  const std::int64_t physical = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  std::int64_t limit = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(limit, physical) : physical;
 }
 
 void require_host_room(const Device& device, std::int64_t bytes, const std::string& what) {

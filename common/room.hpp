@@ -1,4 +1,4 @@
-// How much device memory a case may take.
+// How much memory a case may take.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,10 @@ std::int64_t sweep_end_bytes(const Device& device);
 /// Throws InputError when `bytes` will not fit. `what` is the subject of the message.
 void require_room(const Device& device, std::int64_t bytes, const std::string& what);
 
-/// The same for host memory, of which a case may take half.
+/// The machine's memory, or the container's limit if that is lower.
+std::int64_t host_memory_bytes();
+
+/// As require_room, for host memory, of which a case may take half.
 void require_host_room(const Device& device, std::int64_t bytes, const std::string& what);
 
 }  // namespace gpubench

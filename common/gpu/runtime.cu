@@ -1,13 +1,12 @@
 #include "common/gpu/runtime.hpp"
 
-#include <unistd.h>
-
 #include <array>
 #include <map>
 
 #include "common/gpu/event_stopwatch.hpp"
 #include "common/gpu/primitives.cuh"
 #include "common/gpu/vendor.hpp"
+#include "common/room.hpp"
 
 namespace gpubench::gpu {
 namespace {
@@ -61,7 +60,7 @@ class Runtime final : public Backend {
     condition.free_bytes = static_cast<std::int64_t>(free);
     condition.coherent_host_link = has_coherent_host_link(index);
     condition.integrated = attribute(api::kIntegrated, index) != 0;
-    condition.host_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    condition.host_bytes = host_memory_bytes();
     for (int other = 0; other < device_count(); ++other) {
       if (other != index) condition.peers.push_back({other, link_between(index, other)});
     }

@@ -66,8 +66,14 @@ class Graph {
     const Stream stream;
     require(GPU_API(StreamBeginCapture)(stream.handle(), GPU_API(StreamCaptureModeGlobal)),
             "recording a graph");
-    enqueue(stream.handle());
     GPU_API(Graph_t) graph = nullptr;
+    try {
+      enqueue(stream.handle());
+    } catch (...) {
+      // An open recording would make every later case fail.
+      static_cast<void>(GPU_API(StreamEndCapture)(stream.handle(), &graph));
+      throw;
+    }
     require(GPU_API(StreamEndCapture)(stream.handle(), &graph), "recording a graph");
     take(graph);
   }

@@ -42,7 +42,7 @@ TEST_F(Workloads, TasksTakeTilesThatDoNotDivideN) {
 TEST_F(Workloads, BatchesTakeAnyMixOfShapes) {
   run_passing(batched_gemm_benchmark(),
               {{"shapes", {"all"}}, {"max-size", {"1,77"}}, {"count", {"1,3001"}}});
-  const ScratchFile file("m,n,k,count\n1,1,1,2000\n1001,700,3,1\n2,3,9000,2\n513,1,65,9\n");
+  const ScratchFile file("m,n,k,count\n1,1,1,2000\n1001,700,3,1\n2,3,4096,2\n513,1,65,9\n");
   run_passing(batched_gemm_benchmark(), {{"shapes", {file.path()}}});
 }
 

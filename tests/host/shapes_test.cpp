@@ -14,7 +14,9 @@ std::vector<Shape> read(const std::string& text) { return read_shapes(ScratchFil
 TEST(ShapeFiles, ReadAsPeopleSaveThem) {
   for (const char* text :
        {"1,2,3\n4,5,6\n4,5,6", "\xef\xbb\xbfM;N;K\r\n1;2;3\r\n\r\n;;\r\n4;5;6\r\n4;5;6;\r\n",
-        "# note\n1  2 3\n 4 5 6\n4 5 6 \n", "k\tn\tm\tCount\n3\t2\t1\t1\n6\t5\t4\t2\n",
+        "\tm\tn\tk\tx\n\t1\t2\t3\t9\n#1\t4\t5\t6\n\t4\t5\t6",
+        "# k m n batch\n3.0e+00\t\t1 2 1\n6 4 5 2", "# note\n1  2 3\n 4 5 6\n4 5 6 \n",
+        "k\tn\tm\tCount\n3\t2\t1\t1\n6\t5\t4\t2\n",
         "\"name\",\"m\",\"n\",\"k\"\n\"a,b\", 1 ,\"2\",3.0\n,4,5,6\nc,4,5,6"}) {
     EXPECT_THAT(read(text), ElementsAre(Shape{1, 2, 3}, Shape{4, 5, 6}, Shape{4, 5, 6})) << text;
   }
@@ -32,7 +34,8 @@ TEST(ShapeFiles, NameTheLineAndTheCause) {
       {"0,2,3", ":1: m is '0'"},
       {"1,2.5,3", ":1: n is '2.5'"},
       {"1;1.000;3", ":1: n is '1.000'"},
-      {"1,2,16385", ":1: k is '16385'"},
+      {"1,2,4097", ":1: k is '4097'"},
+      {"1,2,3\n#REF!,2,3", ":2: m is '#ref!'"},
       {"m,n,k,count\n1,1,1,1\n1,1,1,10000000", ":3: the limit is"}};
   for (const auto& fault : faults)
     EXPECT_THAT(complaint([&] { return read(fault.first); }), HasSubstr(".txt" + fault.second));

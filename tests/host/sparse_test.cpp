@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "benches/workloads/spmv/generators.hpp"
@@ -69,6 +70,16 @@ TEST(SparseProblem, PassesTheHostsKernelsAndFailsOneLostEntry) {
   y.back() = NAN;
   EXPECT_EQ(problem.check(y).mismatches, 2);
   EXPECT_EQ(problem.check(y).first_mismatch.value().index, 77);
+}
+
+TEST(SparseProblem, SeesAPieceThatIsLostFromAVeryLongRow) {
+  constexpr int kLength = 1'000'000;
+  Csr row{1, kLength, {0, kLength}, std::vector<int>(kLength), std::vector<double>(kLength, 1)};
+  std::iota(row.column_of.begin(), row.column_of.end(), 0);
+  const SparseProblem problem(std::make_shared<Csr>(row), 1);
+  const std::vector<float> x = problem.x<float>();
+  EXPECT_TRUE(problem.check<float>({std::accumulate(x.begin(), x.end(), 0.0F)}).passed());
+  EXPECT_FALSE(problem.check<float>({std::accumulate(x.begin() + 992, x.end(), 0.0F)}).passed());
 }
 
 TEST(SparseProblem, SkipsATypeThatCannotHoldItsValues) {

@@ -13,6 +13,7 @@ from gpubench_plot.drawing import (
     Plot,
     add_legend,
     coloured,
+    format_bytes,
     format_count,
     format_number,
     make_axes,
@@ -130,13 +131,19 @@ def draw_gemm(figure: SubFigure, runs: list[Run]) -> None:
                 if not row.value or words(row, ("n", "inputs")) != title:
                     continue
                 name = words(row, ("kernel", "type"))
+                if limit := row.number("device_bytes"):
+                    name += f" in {format_bytes(limit)}"
                 if (error := row.number("error") or 0) > 0:
                     marker = styles.setdefault(name, STYLES[len(styles) % len(STYLES)][-1])
                     axes.plot(error, row.value, marker, color=colour, markerfacecolor="none")
+                    if (threshold := row.number("threshold")) is not None:
+                        axes.annotate(f" {threshold:g}", (error, row.value), size="x-small")
                 else:
-                    line = styles.setdefault(name, "--" if name == "streamed" else "-")
+                    dashes = ("--", ":", "-.")[len(styles) % 3]
+                    line = styles.setdefault(name, dashes if limit else "-")
                     axes.axhline(row.value, color=colour, linestyle=line, alpha=0.45)
-        axes.set(xscale="log", xlim=(1e-8, 1e-3), xlabel="error against fp64")
+        axes.update_datalim([(1e-8, 1), (1e-3, 1)], updatey=False)
+        axes.set(xscale="log", xlabel="error against fp64")
         use_log_rate(axes)
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.set_title(title, size="small")

@@ -14,12 +14,47 @@
 namespace gpubench {
 namespace {
 
+struct Totals {
+  explicit Totals(const std::vector<Shape>& shapes) : products(std::ssize(shapes)) {
+    for (const Shape shape : shapes) {
+      elements.add(shape);
+      const double own = 2.0 * shape.m * shape.n * shape.k;
+      flops += own;
+      most_flops = std::max(most_flops, own);
+    }
+  }
+
+  std::int64_t products;
+  Elements elements;
+  double flops = 0;
+  double most_flops = 0;  ///< Of one product.
+};
+
 /// The batches of a run: each file is read once, and only the latest reference is kept.
 class Batches {
  public:
   std::vector<Value> parse(std::string_view text) {
     return generators_or_file<Distribution>(
         text, [this](const std::string& path) { files_[path] = read_shapes(path); });
+  }
+
+  const Totals& totals(const Fields& params) {
+    const Key key = key_of(params);
+    if (!totals_.contains(key)) totals_.emplace(key, shapes(params));
+    return totals_.at(key);
+  }
+
+  const BatchProblem& problem(const Fields& params, std::uint64_t seed) {
+    const std::pair key{key_of(params), seed};
+    if (latest_ && key == latest_key_) return *latest_;
+    latest_key_ = key;
+    return latest_.emplace(shapes(params), seed);
+  }
+
+ private:
+  using Key = std::array<Value, 3>;
+  static Key key_of(const Fields& params) {
+    return {params["shapes"], params["max-size"], params["count"]};
   }
 
   [[nodiscard]] std::vector<Shape> shapes(const Fields& params) const {
@@ -29,40 +64,32 @@ class Batches {
                        static_cast<int>(params.integer("count")));
   }
 
-  const BatchProblem& problem(const Fields& params, std::uint64_t seed) {
-    const std::vector<Value> key{params["shapes"], params["max-size"], params["count"],
-                                 static_cast<std::int64_t>(seed)};
-    if (latest_ && key == latest_key_) return *latest_;
-    latest_key_ = key;
-    return latest_.emplace(shapes(params), seed);
-  }
-
- private:
   std::map<std::string, std::vector<Shape>> files_;
-  std::vector<Value> latest_key_;
+  std::map<Key, Totals> totals_;
+  std::pair<Key, std::uint64_t> latest_key_;
   std::optional<BatchProblem> latest_;
 };
 
 Case plan(const std::shared_ptr<Batches>& batches, const Device& device, const Fields& params) {
   /// Pointers, shapes and plans.
   constexpr std::int64_t kBytesPerProduct = 128;
-  const std::vector<Shape> shapes = batches->shapes(params);
-  Elements elements;
-  double flops = 0;
-  for (const Shape shape : shapes) {
-    elements.add(shape);
-    flops += 2.0 * shape.m * shape.n * shape.k;
-  }
+  const auto [products, elements, flops, most_flops] = batches->totals(params);
   const std::int64_t bytes = 8 * (elements.a + elements.b + elements.c);
-  const std::int64_t needed = bytes + 8 * elements.c + kBytesPerProduct * std::ssize(shapes);
-  require_room(device, needed, "the batch");
-  require_host_room(device, needed, "the batch");
+  const std::int64_t needed = bytes + 8 * elements.c + kBytesPerProduct * products;
+  require_room(device, needed + kLibraryBytes, "the batch");
+  require_host_room(device, needed - bytes, "the batch");
 
   Case result = on_roofline(device, matrix_units(device, Arithmetic::fp64), flops,
                             static_cast<double>(bytes), memory_level(device, bytes));
-  result.metrics.set("products", std::ssize(shapes));
+  result.metrics.set("products", products);
   result.variability = 0.35;
+  // A block has one SM.
+  const double longest = params.text("kernel") == "block"
+                             ? std::max(flops, most_flops * static_cast<double>(device.sms()))
+                             : flops;
+  const double seconds = longest / expected_flops(device, Arithmetic::fp64);
   result.run = [=](Harness& harness) {
+    harness.require_time(seconds);
     Outcome outcome =
         run_batch(harness, device, batches->problem(params, harness.seed()),
                   params.choice<BatchKernel>("kernel"), params.text("plan") == "each-time");

@@ -13,7 +13,8 @@ inline constexpr int kPlanThreads = 1024;
 
 /// Those that leave each thread the registers that it needs.
 template <class Unit>
-inline constexpr int kBlocksPerSm = Unit::kLanes == kBatchThreads ? 4 : 6;
+inline constexpr int kBlocksPerSm =
+    (Unit::kLanes < kBatchThreads ? 6 : 4) / (gpu::kHas<Feature::fp64_mma> ? 1 : 2);
 
 struct DeviceBatch {
   int count;

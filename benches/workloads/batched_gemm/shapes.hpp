@@ -7,7 +7,7 @@
 
 namespace gpubench {
 
-inline constexpr int kLargestSide = 16384;
+inline constexpr int kLargestSide = 4096;
 inline constexpr int kMostProducts = 10'000'000;
 
 /// C (m x n) = A (m x k) B (k x n)

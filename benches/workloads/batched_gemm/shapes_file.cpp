@@ -14,11 +14,13 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kNames{"m", "n", "k"};
 
-/// Without quotes, and without the space around them. A run of spaces is one separator.
+/// Without quotes, and without the space around them. The separator ' ' stands for any run of
+/// spaces and tabs.
 std::vector<std::string> fields_of(std::string_view line, char separator) {
   std::vector<std::string> fields(1);
   bool is_quoted = false;
-  for (const char c : line) {
+  for (char c : separator == ' ' ? trim(line) : line) {
+    if (c == '\t' && separator == ' ') c = ' ';
     if (c == '"') {
       is_quoted = !is_quoted;
     } else if (c != separator || is_quoted) {
@@ -39,8 +41,10 @@ class ShapeReader {
     std::vector<Shape> shapes;
     while (const auto line = lines_.next()) {
       const bool is_empty_row = line->find_first_not_of(",;\t\" ") == std::string_view::npos;
-      if (is_empty_row || line->starts_with('#')) continue;
-      if (width_ == 0 && take_layout_from(*line)) continue;
+      if (is_empty_row || (width_ == 0 && take_header(*line))) continue;
+      // Not any #: a label or a spreadsheet's #REF! must not make a row vanish.
+      if (trim(*line) == "#" || trim(*line).starts_with("# ")) continue;
+      if (width_ == 0) take_bare_layout(*line);
       std::vector<std::string> fields = fields_of(*line, separator_);
       while (fields.size() > width_ && fields.back().empty()) fields.pop_back();
       if (fields.size() > width_)
@@ -61,38 +65,49 @@ class ShapeReader {
   }
 
  private:
-  /// Returns whether the line is a header.
-  bool take_layout_from(std::string_view line) {
-    if (const auto found = line.find_first_of(",;\t"); found != std::string_view::npos)
-      separator_ = line[found];
-    std::vector<std::string> fields = fields_of(line, separator_);
+  /// Returns whether the line is a header, which may be written as a comment.
+  bool take_header(std::string_view line) {
+    if (line.starts_with('#')) line.remove_prefix(1);
+    const std::vector<std::string> fields = split_first_line(line, ",;\t");
     const auto column_of = [&](std::string_view name) -> std::size_t {
-      if (std::ranges::count(fields, name) > 1)
-        lines_.fail(fmt::format("two columns are named {}", name));
       return std::ranges::find(fields, name) - fields.begin();
     };
-    while (!fields.empty() && fields.back().empty()) fields.pop_back();
-    width_ = fields.size();
-    const bool is_header =
-        std::ranges::all_of(kNames, [&](auto name) { return column_of(name) < width_; });
-    if (is_header) {
-      std::ranges::transform(kNames, columns_.begin(), column_of);
-      count_column_ = column_of("count");
-    } else if (width_ != kNames.size() ||
-               std::isalpha(static_cast<unsigned char>(fields[0][0])) != 0) {
-      lines_.fail(fmt::format(
-          "expected three numbers, or a header with the columns m, n and k, and found {}",
-          quoted(line)));
+    if (std::ranges::any_of(kNames, [&](auto name) { return column_of(name) == fields.size(); }))
+      return false;
+    for (const std::string_view name : kNames) {
+      if (std::ranges::count(fields, name) > 1)
+        lines_.fail(fmt::format("two columns are named {}", name));
     }
-    return is_header;
+    width_ = fields.size();
+    std::ranges::transform(kNames, columns_.begin(), column_of);
+    count_column_ = std::min(column_of("count"), column_of("batch"));
+    return true;
+  }
+
+  void take_bare_layout(std::string_view line) {
+    const std::vector<std::string> fields = split_first_line(line, ",;");
+    width_ = fields.size();
+    if (width_ == kNames.size() && std::isalpha(static_cast<unsigned char>(fields[0][0])) == 0)
+      return;
+    lines_.fail(
+        fmt::format("expected three numbers, or a header with the columns m, n and k, and found {}",
+                    quoted(line)));
+  }
+
+  std::vector<std::string> split_first_line(std::string_view line, const char* separators) {
+    const auto found = line.find_first_of(separators);
+    separator_ = found == std::string_view::npos ? ' ' : line[found];
+    std::vector<std::string> fields = fields_of(line, separator_);
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+    return fields;
   }
 
   [[nodiscard]] int number(std::string_view name, std::string_view text, int most) const {
-    int value = 0;
-    const std::string_view rest(std::from_chars(text.begin(), text.end(), value).ptr, text.end());
-    // Spreadsheets write 8.0. But 1.000 could be a thousand.
-    if ((rest.empty() || rest == ".0" || rest == ".00") && value >= 1 && value <= most)
-      return value;
+    double value = 0;
+    const bool is_number = std::from_chars(text.begin(), text.end(), value).ptr == text.end();
+    const bool may_be_thousands = text.ends_with(".000");
+    if (is_number && !may_be_thousands && value == std::floor(value) && value >= 1 && value <= most)
+      return static_cast<int>(value);
     lines_.fail(fmt::format("{} is {}, and must be a whole number from 1 to {}", name,
                             text.empty() ? "missing" : quoted(text), most));
   }

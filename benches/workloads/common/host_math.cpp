@@ -28,7 +28,10 @@ void multiply(CsrView<double> a, std::span<const double> x, std::span<double> y,
 #pragma omp parallel for schedule(static)
   for (int row = 0; row < a.rows; ++row) {
     y[row] = matrix.row(row).dot(vector);
-    magnitudes[row] = matrix.row(row).cwiseAbs().dot(vector.cwiseAbs());
+    // Scaled, so that the squares neither overflow nor vanish.
+    const auto terms = matrix.row(row).cwiseProduct(vector.transpose());
+    const double scale = terms.cwiseAbs().sum();
+    magnitudes[row] = scale > 0 && std::isfinite(scale) ? scale * (terms / scale).norm() : scale;
   }
 }
 

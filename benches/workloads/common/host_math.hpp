@@ -10,7 +10,7 @@ namespace gpubench::host {
 /// c = a b
 void multiply(MatrixView<double> a, MatrixView<double> b, MatrixView<double> c);
 
-/// y = a x, and magnitudes = |a| |x|.
+/// y = a x, and in `magnitudes` the 2-norm of each row's terms.
 void multiply(CsrView<double> a, std::span<const double> x, std::span<double> y,
               std::span<double> magnitudes);
 

@@ -62,12 +62,12 @@ std::optional<std::string_view> LineReader::next() {
     if (!is_ended && refill()) continue;
     if (unread_.empty()) return std::nullopt;
 
-    const std::string_view line = trim(unread_.substr(0, length));
+    const std::string_view line = unread_.substr(0, length);
     const bool completes_crlf = follows_return_ && unread_.front() == '\n';
     if (!completes_crlf) ++line_;
     follows_return_ = is_ended && *end == '\r';
     unread_.remove_prefix(is_ended ? length + 1 : length);
-    if (!line.empty()) return line;
+    if (!trim(line).empty()) return line;
   }
 }
 

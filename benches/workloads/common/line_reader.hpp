@@ -16,7 +16,7 @@ class LineReader {
  public:
   explicit LineReader(std::string path);
 
-  /// The next line that is not blank, without the space around it. Valid until the next call.
+  /// The next line that is not blank. Valid until the next call.
   std::optional<std::string_view> next();
 
   /// Names the file, and the line that was returned last.

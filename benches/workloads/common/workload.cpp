@@ -36,7 +36,8 @@ Case on_roofline(const Device& device, Arithmetic units, double flops, double by
   const Limit compute = arithmetic_limit(device, units);
   const auto compute_peak = compute.at(std::nullopt).value;
   const auto memory_peak = roof_of(level.limit).at(std::nullopt).value;
-  // A cache's rate may be unknown, but it is no lower than DRAM's.
+  // A cache's rate may be unknown, but it lies between DRAM's and a few times that.
+  constexpr double kMostCacheGain = 4;
   const auto least_memory_peak =
       memory_peak ? memory_peak : roof_of(dram_limit(device)).at(std::nullopt).value;
 
@@ -47,7 +48,8 @@ Case on_roofline(const Device& device, Arithmetic units, double flops, double by
   if (compute_peak && compute_peak < least_memory_peak) {
     result.metrics.set("bound", "compute");
     if (!memory_peak) result.limit = compute;
-  } else if (compute_peak && least_memory_peak) {
+  } else if (compute_peak && least_memory_peak &&
+             (memory_peak || kMostCacheGain * *least_memory_peak < compute_peak)) {
     result.metrics.set("bound", level.name);
   }
   return result;

@@ -9,6 +9,9 @@
 
 namespace gpubench {
 
+/// Device memory that is left to the vendor's libraries, for their code and workspaces.
+inline constexpr std::int64_t kLibraryBytes = std::int64_t{256} << 20;
+
 /// `--type`: fp32 or fp64.
 Axis real_type_axis(std::string defaults = "");
 

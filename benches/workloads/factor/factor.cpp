@@ -11,6 +11,7 @@
 namespace gpubench {
 namespace {
 
+constexpr std::int64_t kMostMatrices = 1 << 24;
 /// cuSOLVER takes about a millisecond for each, one after the other.
 constexpr int kMostInVendorLoop = 16;
 
@@ -38,7 +39,7 @@ Case plan(const Device& device, const Fields& params) {
   const bool by_vendor = params.text("kernel") == "vendor";
   FactorJob job{params.choice<Factorisation>("method"), params.text("op") == "solve",
                 static_cast<int>(params.integer("n")), static_cast<int>(params.integer("count"))};
-  require_room(device, job.count * storage_each(job.n, bytes_of(type)), "--count");
+  require_room(device, kLibraryBytes + job.count * storage_each(job.n, bytes_of(type)), "--count");
   if (by_vendor && job.method == Factorisation::bidiag)
     job.count = std::min(job.count, kMostInVendorLoop);
 
@@ -66,9 +67,9 @@ std::vector<Value> default_count(const Device& device, const Fields& earlier) {
   const std::int64_t real_bytes = bytes_of(earlier.choice<Arithmetic>("type"));
   const std::int64_t wanted =
       std::max<std::int64_t>(16 * device.last_level_cache_bytes(), 1 << 28) / (n * n * real_bytes);
-  const std::int64_t fitting = usable_bytes(device) / storage_each(n, real_bytes);
+  const std::int64_t fitting = usable_bytes(device) / 2 / storage_each(n, real_bytes);
   return {static_cast<std::int64_t>(
-      std::bit_floor<std::uint64_t>(std::min({wanted, fitting, std::int64_t{1} << 22})))};
+      std::bit_floor<std::uint64_t>(std::min({wanted, fitting, kMostMatrices})))};
 }
 
 std::vector<Value> default_ops(const Device& /*device*/, const Fields& earlier) {
@@ -102,7 +103,7 @@ Benchmark factor_benchmark() {
                     .help = "Matrices in the batch",
                     .kind = Axis::Kind::count,
                     .least = 1,
-                    .most = 1 << 24,
+                    .most = kMostMatrices,
                     .defaults = "follows the cache and the free memory",
                     .sweep = default_count},
                    {.name = "kernel",

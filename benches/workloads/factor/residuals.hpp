@@ -55,7 +55,7 @@ class Residuals {
       sum += magnitude(rest);
       size += magnitude(x[i]);
     }
-    return sum / size / scale_;
+    return sum / size / (scale_ / n_);
   }
 
  private:

@@ -53,7 +53,7 @@ void plan_streaming(const Device& device, const Product& product, Case& result) 
         "--memory-limit: {} is too little for --n {}: C would be cut {} ways, and the limit is {}",
         format_bytes(product.memory_limit), n, parts, kMostParts));
   }
-  require_room(device, tiles.bytes(), "--memory-limit");
+  require_room(device, kLibraryBytes + tiles.bytes(), "--memory-limit");
   require_host_room(device, 3 * n * n * 8, "--n");
   // A and B each come in once for every part.
   result = on_roofline(device, units_of(device, product.method), result.work,
@@ -81,7 +81,7 @@ Case plan(const Device& device, const Fields& params) {
     plan_streaming(device, product, result);
   } else {
     const std::int64_t needed =
-        method == GemmMethod::fp64 ? bytes : kDoublesWithCheck * elements * 8;
+        kLibraryBytes + (method == GemmMethod::fp64 ? bytes : kDoublesWithCheck * elements * 8);
     if (!params.has("memory-limit")) require_room(device, needed, "--n");
     if (needed > usable_bytes(device)) result.obstacle = "the device cannot hold the whole product";
   }
@@ -119,7 +119,7 @@ std::vector<Value> default_n(const Device& device, const Fields& /*earlier*/) {
   std::int64_t n = 8192;
   while (2 * std::pow(n, 3) / expected_flops(device, units_of(device, GemmMethod::fp64)) >
              kLongestSeconds ||
-         kDoublesWithCheck * n * n * 8 > usable_bytes(device))
+         kDoublesWithCheck * n * n * 8 > usable_bytes(device) * 3 / 4)
     n /= 2;
   return {n};
 }
@@ -132,7 +132,7 @@ auto by_streaming(const std::vector<Value>& with, const std::vector<Value>& with
 }
 
 std::vector<Value> default_thresholds(const Device& /*device*/, const Fields& earlier) {
-  if (earlier.text("inputs") == "wide") return {1e4, 1e5, 1e6, 1e8, 1e10};
+  if (earlier.text("inputs") == "wide") return {1e2, 1e3, 1e4, 1e6, 1e8};
   return {0.999};
 }
 
@@ -185,7 +185,7 @@ Benchmark gemm_benchmark() {
                    {.name = "threshold",
                     .help = "For cutoff: larger elements go in fp64",
                     .kind = Axis::Kind::text,
-                    .defaults = "0.999 for uniform inputs, 1e4 to 1e10 for wide ones",
+                    .defaults = "0.999 for uniform inputs, 1e2 to 1e8 for wide ones",
                     .sweep = default_thresholds,
                     .applies = only_for("cutoff"),
                     .parse = parse_thresholds,

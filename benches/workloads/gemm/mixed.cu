@@ -23,9 +23,14 @@ struct Square {
   MatrixView<T> view;
 };
 
+/// Zero for an element above the threshold.
 struct Squared {
   GemmInput input;
-  __device__ double operator()(std::int64_t index) const { return input(index) * input(index); }
+  double threshold = INFINITY;
+  __device__ double operator()(std::int64_t index) const {
+    const double value = input(index);
+    return fabs(value) <= threshold ? value * value : 0;
+  }
 };
 
 struct IsLarge {
@@ -52,45 +57,52 @@ struct RelativeError {
 
 struct WithinError {
   const double* exact;
-  const double* squares;
-  double error;
+  const double* squared_tolerances;
 
   __device__ gpu::Near operator()(std::int64_t index) const {
-    return {exact[index], error * sqrt(squares[index])};
+    return {exact[index], sqrt(squared_tolerances[index])};
   }
 };
 
-/// Roundings of fp32 sums mostly cancel. tf32 may cut both operands to 10 bits, which does not
-/// cancel.
-double most_error(const Product& product) {
-  if (product.method == GemmMethod::tf32) return 0x1p-6;
-  return 8 * std::numeric_limits<float>::epsilon() * (16 + std::sqrt(product.n));
+/// The roundings of a sum of n terms mostly cancel.
+template <class T>
+double most_rounding(std::int64_t n) {
+  return 8 * std::numeric_limits<T>::epsilon() * (16 + std::sqrt(n));
 }
 
 template <class T>
 Outcome judge(const Timing& timing, const Product& product, std::uint64_t seed,
               const Square<T>& c) {
   const std::int64_t n = product.n;
-  const Square<double> squares(n);
-  const Square<double> a(n, Squared{product.input(seed, 0)});
-  const Square<double> b(n, Squared{product.input(seed, 1)});
-  gpu::blas<double>().multiply(1, a.view, b.view, 0, squares.view);
+  const Square<double> a(n);
+  const Square<double> b(n);
+  const auto multiply = [&](auto element_of, double alpha, double beta,
+                            const Square<double>& sums) {
+    gpu::fill(a.memory, element_of(product.input(seed, 0)));
+    gpu::fill(b.memory, element_of(product.input(seed, 1)));
+    gpu::blas<double>().multiply(alpha, a.view, b.view, beta, sums.view);
+  };
   const Square<double> exact(n);
-  gpu::fill(a.memory, product.input(seed, 0));
-  gpu::fill(b.memory, product.input(seed, 1));
-  gpu::blas<double>().multiply(1, a.view, b.view, 0, exact.view);
-
-  Outcome outcome(
-      timing,
-      gpu::check_equal("every element against fp64, within the method's rounding", c.memory,
-                       WithinError{exact.view.data, squares.view.data, most_error(product)}) +
-          check_product(a.view, b.view, exact.view, seed));
+  const Square<double> squares(n);
+  multiply([](GemmInput input) { return input; }, 1, 0, exact);
+  const Check of_reference = check_product(a.view, b.view, exact.view, seed);
+  multiply([](GemmInput input) { return Squared{input}; }, 1, 0, squares);
   const double sum =
       gpu::sum<double>(n * n, RelativeError<T, 2>{c.view.data, exact.view.data, squares.view.data});
-  outcome.metrics = {
-      {"error", std::sqrt(sum) / static_cast<double>(n)},
-      {"max_error",
-       gpu::largest(n * n, RelativeError<T, 1>{c.view.data, exact.view.data, squares.view.data})}};
+  const double largest =
+      gpu::largest(n * n, RelativeError<T, 1>{c.view.data, exact.view.data, squares.view.data});
+
+  // Only the terms that the method takes in low precision may be rounded so. tf32 may cut both
+  // operands to 10 bits, which does not cancel.
+  const double low = product.method == GemmMethod::tf32 ? 0x1p-6 : most_rounding<float>(n);
+  const double threshold = product.method == GemmMethod::cutoff ? product.threshold : INFINITY;
+  multiply([=](GemmInput input) { return Squared{input, threshold}; }, low * low,
+           std::pow(most_rounding<double>(n), 2), squares);
+  Outcome outcome(
+      timing, gpu::check_equal("every element against fp64, within the method's rounding", c.memory,
+                               WithinError{exact.view.data, squares.view.data}) +
+                  of_reference);
+  outcome.metrics = {{"error", std::sqrt(sum) / static_cast<double>(n)}, {"max_error", largest}};
   return outcome;
 }
 
@@ -114,15 +126,16 @@ Outcome run_fp64(Harness& harness, const Product& product) {
   return {timing, check_product(a.view, b.view, c.view, harness.seed())};
 }
 
-Outcome run_cutoff(Harness& harness, const Product& product) {
+Outcome run_cutoff(Harness& harness, Product product) {
   // What the kernel for the large elements manages, beside the peak of a dense product.
-  constexpr double kSparseSlowdown = 100;
+  constexpr double kSparseSlowdown = 200;
   const std::int64_t n = product.n;
   const double large_share =
       static_cast<double>(
           gpu::sum(n * n, IsLarge{product.input(harness.seed(), 0), product.threshold})) /
       static_cast<double>(n * n);
-  harness.require_time(product.least_seconds * (1 + kSparseSlowdown * large_share));
+  product.least_seconds *= 1 + kSparseSlowdown * large_share;
+  harness.require_time(product.least_seconds);
   const Square<double> c(n);
   const Timing timing = measure(harness, product, c, CutoffProduct(n, product.threshold));
   Outcome outcome = judge(timing, product, harness.seed(), c);

@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "benches/workloads/common/line_reader.hpp"
+#include "common/room.hpp"
 
 namespace gpubench {
 namespace {
@@ -25,6 +26,13 @@ class Parser {
     const int count = whole_number("the number of entries", 0, kMostNonzeros / (mirror_ ? 2 : 1));
     end_line();
     if (mirror_ && rows != columns) lines_.fail("a symmetric matrix must be square");
+
+    const std::int64_t bytes =
+        std::int64_t{28} * count * (mirror_ ? 2 : 1) + std::int64_t{4} * rows;
+    if (bytes > host_memory_bytes()) {
+      lines_.fail(fmt::format("reading this needs {}, and the host has {}", format_bytes(bytes),
+                              format_bytes(host_memory_bytes())));
+    }
 
     std::deque<Entry> entries;
     for (int done = 0; done < count; ++done) {
@@ -46,17 +54,18 @@ class Parser {
 
  private:
   void read_banner() {
-    rest_ = lines_.next().value_or("");
+    rest_ = trim(lines_.next().value_or(""));
     if (rest_.empty()) lines_.fail("the file is empty");
     const std::string banner = lowercase(word());
     if (banner != "%%matrixmarket" && banner != "%matrixmarket") {
       lines_.fail(
           "not a Matrix Market file, which is plain or gzipped text that starts with "
-          "%%MatrixMarket");
+          "%%MatrixMarket. Unpack a .tar.gz first");
     }
     keyword({"matrix"});
     keyword({"coordinate"});
-    has_values_ = keyword({"real", "double", "integer", "pattern"}) != "pattern";
+    has_values_ =
+        keyword({"real", "double", "integer", "unsigned-integer", "pattern"}) != "pattern";
     const std::string symmetry = keyword({"general", "symmetric", "skew-symmetric"});
     if (symmetry != "general") mirror_ = symmetry == "symmetric" ? 1 : -1;
   }
@@ -70,7 +79,7 @@ class Parser {
 
   bool next_data_line() {
     do {
-      rest_ = lines_.next().value_or("");
+      rest_ = trim(lines_.next().value_or(""));
     } while (rest_.starts_with('%'));
     return !rest_.empty();
   }

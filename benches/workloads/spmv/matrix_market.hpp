@@ -6,8 +6,8 @@
 
 namespace gpubench {
 
-/// Throws InputError with the file and the line. Memory grows with what has been read, and never by
-/// what the header promises.
+/// Throws InputError with the file and the line. Until the whole file has been found sound, memory
+/// grows only with what has been read.
 Csr read_matrix_market(const std::string& path);
 
 }  // namespace gpubench

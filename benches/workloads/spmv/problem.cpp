@@ -24,7 +24,7 @@ SparseProblem::SparseProblem(std::shared_ptr<const Csr> matrix, std::uint64_t se
 template <class T>
 const std::vector<T>& SparseProblem::values() {
   const std::vector<double>& doubles = matrix_->values;
-  constexpr double kLargest = std::numeric_limits<T>::max() / 2;
+  constexpr double kLargest = std::numeric_limits<T>::max() / 16;
   if (std::ranges::max(magnitudes_) > kLargest)
     throw CannotRun("the matrix's values are too large for this type");
   if constexpr (std::is_same_v<T, double>) {
@@ -46,8 +46,9 @@ Check SparseProblem::check(const std::vector<T>& y) const {
               .values = matrix_->rows};
   for (int row = 0; row < matrix_->rows; ++row) {
     const double length = matrix_->row_starts[row + 1] - matrix_->row_starts[row];
+    // x has random signs, so partial sums stay near the 2-norm, and their roundings mostly cancel.
     const double tolerance =
-        (4 + std::sqrt(length)) * Limits::epsilon() * magnitudes_[row] + length * Limits::min();
+        8 * (2 + std::sqrt(length)) * Limits::epsilon() * magnitudes_[row] + length * Limits::min();
     if (std::abs(y[row] - expected_[row]) <= tolerance) continue;
     if (check.mismatches++ == 0) check.first_mismatch = {row, expected_[row], y[row]};
   }

@@ -142,9 +142,9 @@ template <class T>
 Outcome run(Harness& harness, const Solve& solve) {
   const gpu::Blas<T>& blas = gpu::blas<T>();
   const std::int64_t n = solve.n;
-  harness.require_time(solve.least_seconds + (solve.diagonal_on_host
-                                                  ? HostSolver<T>::estimate_seconds(solve.tile, n)
-                                                  : 0));
+  harness.require_time(solve.gpu_seconds + (solve.diagonal_on_host
+                                                ? HostSolver<T>::estimate_seconds(solve.tile, n)
+                                                : 0));
 
   const gpu::Buffer<T> l_memory(n * n);
   const gpu::Buffer<T> x_memory(n * n);

@@ -17,7 +17,7 @@ struct Solve {
   std::int64_t n;
   std::int64_t tile = 0;
   bool diagonal_on_host = false;
-  double least_seconds = 0;  ///< At the GPU's peak.
+  double gpu_seconds = 0;  ///< Estimated from the roofline.
 
   /// The inner size of the product that has as many operations.
   [[nodiscard]] std::int64_t gemm_depth() const { return (n + 1) / 2; }

@@ -22,13 +22,20 @@ double least_seconds(const Device& device, Arithmetic type, std::int64_t n) {
   return std::pow(n, 3) / expected_flops(device, matrix_units(device, type));
 }
 
+double elements_moved(const Solve& solve) {
+  const auto n = static_cast<double>(solve.n);
+  if (solve.kernel == TrsmKernel::gemm) return 2 * n * n;
+  // Half of L is read, and B is read and written: by tiles, all that is left of it in each step.
+  const double steps = solve.kernel == TrsmKernel::tiled ? n / static_cast<double>(solve.tile) : 1;
+  return (0.5 + 1 + steps) * n * n;
+}
+
 Case plan(const Device& device, const Fields& params) {
   Solve solve{params.choice<TrsmKernel>("kernel"), params.choice<Arithmetic>("type"),
               params.integer("n")};
   const std::int64_t n = solve.n;
   const std::int64_t matrix_bytes = n * n * bytes_of(solve.type);
-  require_room(device, kMatrices * matrix_bytes, "--n");
-  solve.least_seconds = least_seconds(device, solve.type, n);
+  require_room(device, kLibraryBytes + kMatrices * matrix_bytes, "--n");
   if (solve.kernel == TrsmKernel::tiled) {
     solve.tile = std::min(params.integer("tile"), n);
     solve.diagonal_on_host = params.text("diagonal") == "host";
@@ -37,12 +44,15 @@ Case plan(const Device& device, const Fields& params) {
     require_host_room(device, solve.tile * (solve.tile + n) * bytes_of(solve.type), "--tile");
 
   const std::int64_t depth = solve.kernel == TrsmKernel::gemm ? 2 * solve.gemm_depth() : n;
-  // Half of L is read, and B is read and written.
-  const std::int64_t bytes =
-      solve.kernel == TrsmKernel::gemm ? 2 * matrix_bytes : 5 * matrix_bytes / 2;
   Case result =
       on_roofline(device, matrix_units(device, solve.type), static_cast<double>(n * n * depth),
-                  static_cast<double>(bytes), memory_level(device, bytes));
+                  elements_moved(solve) * static_cast<double>(bytes_of(solve.type)),
+                  memory_level(device, matrix_bytes));
+  if (solve.diagonal_on_host) result.metrics.set("bound", "host");
+  constexpr double kUsualShare = 0.7;
+  const auto roof = result.limit.at(std::nullopt).value;
+  solve.gpu_seconds =
+      (roof ? result.work / *roof : least_seconds(device, solve.type, n)) / kUsualShare;
   result.run = [solve](Harness& harness) { return run_solve(harness, solve); };
   result.variability = solve.diagonal_on_host ? 0.5 : 0.1;
   return result;
@@ -78,10 +88,11 @@ void name_best_tiles(std::span<Result> rows) {
     if (sweep.size() < 2) continue;
     Result& best = *std::ranges::max(sweep, {}, &Result::value);
     best.metrics.set("best_tile", true);
-    best.metrics.set("advice", fmt::format("{}, n {}, diagonal on the {}: the best tile is {}",
-                                           best.params.text("type"), best.params.integer("n"),
-                                           best.params.text("diagonal") == "gpu" ? "GPU" : "host",
-                                           best.params.integer("tile")));
+    best.metrics.set("advice",
+                     fmt::format("{}, n {}, diagonal on the {}: the best tile is {}",
+                                 best.params.text("type"), best.params.integer("n"),
+                                 best.params.text("diagonal") == "gpu" ? "GPU" : "host",
+                                 std::min(best.params.integer("tile"), best.params.integer("n"))));
   }
 }
 
