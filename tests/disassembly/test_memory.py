@@ -86,6 +86,10 @@ def test_the_copy_kernel_moves_128_bits_at_a_time(kernels):
         assert claimed in map(accesses, kernel.loops()), kernel.arch
 
 
+def spills(instructions):
+    return sum(n for (kind, _), n in accesses(instructions).items() if kind == "spill")
+
+
 def test_no_timed_kernel_spills(kernels):
     timed = [k for k in kernels if "gpubench" in k.name and "gpu::detail::" not in k.name]
     assert timed
@@ -93,8 +97,8 @@ def test_no_timed_kernel_spills(kernels):
         kinds = {kind for kind, _ in accesses(kernel.instructions)}
         if "FactorBatch" in kernel.name:
             # The compiler may park one register for the solve, to fit more blocks on an SM.
-            assert count("LDL|STL|scratch|buffer", kernel.instructions) <= 2, kernel.name
-            assert not any(count("LDL|STL", loop) for loop in kernel.loops()), kernel.name
+            assert spills(kernel.instructions) <= 2, (kernel.arch, kernel.name)
+            assert not any(map(spills, kernel.loops())), (kernel.arch, kernel.name)
         else:
             assert "spill" not in kinds, (kernel.arch, kernel.name)
         # Those of the toolkit's own grid barrier and launches, and of another block's shared memory.
