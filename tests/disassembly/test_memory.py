@@ -101,6 +101,6 @@ def test_no_timed_kernel_spills(kernels):
             assert not any(map(spills, kernel.loops())), (kernel.arch, kernel.name)
         else:
             assert "spill" not in kinds, (kernel.arch, kernel.name)
-        # Those of the toolkit's own grid barrier and launches, and of another block's shared memory.
+        # The toolkit's own grid barrier and launches, and another block's shared memory.
         may_be_generic = re.search(r"barrier_kernel<true>|SharedMode\)5|parent_kernel", kernel.name)
         assert "generic" not in kinds or may_be_generic, kernel.name
