@@ -57,6 +57,8 @@ const Result* HealthJudge::recorded(const Result& row) const {
   if (!reference_) return nullptr;
   const auto found = std::ranges::find(reference_->results, row.id, &Result::id);
   if (found == reference_->results.end() || !found->fraction_of_peak) return nullptr;
+  // Arrays that little free memory has cut short lose more to a kernel's start and end.
+  if (as_number(row.params["size"]) < as_number(found->params["size"])) return nullptr;
   // Another link has another overhead.
   return row.benchmark != "transfer" || found->peak.value == row.peak.value ? &*found : nullptr;
 }
@@ -139,6 +141,10 @@ Health HealthJudge::conclude(std::span<const Result> rows, const Observations& s
                                         short_name(row),
                                         format_percent(1 - *row.value / reference->value.value())));
   }
+  if (has_reference() && std::ranges::any_of(rows, [&](const Result& row) {
+        return row.benchmark == "global" && recorded(row) == nullptr;
+      }))
+    health.causes.emplace_back("little memory is free, so DRAM is held only to the wide floor");
   const auto unjudged = std::ranges::count_if(
       rows, [](const Result& row) { return row.value && !row.fraction_of_peak; });
   if (unjudged > 0)

@@ -82,7 +82,7 @@ class Panels:
                     if words(row, self.panel) == title:
                         curves[words(row, self.curve)].append(row)
                         if not isinstance(self.x, str):
-                            axes.xaxis.update_units([place_of(row, self.x)])
+                            axes.plot([place_of(row, self.x)], [row.value or 1], linestyle="none")
                 for name, rows in curves.items():
                     self.draw_curve(axes, rows, colour, styles, name)
             use_log_rate(axes)

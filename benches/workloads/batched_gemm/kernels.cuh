@@ -14,7 +14,7 @@ inline constexpr int kPlanThreads = 1024;
 /// Those that leave each thread the registers that it needs.
 template <class Unit>
 inline constexpr int kBlocksPerSm =
-    (Unit::kLanes < kBatchThreads ? 6 : 4) / (gpu::kHas<Feature::fp64_mma> ? 1 : 2);
+    (Unit::kSide < 64 ? 6 : 4) / (gpu::kHas<Feature::fp64_mma> ? 1 : 2);
 
 struct DeviceBatch {
   int count;

@@ -49,6 +49,7 @@ class Operands {
     };
     return {own(std::type_identity<WarpProduct<16, 16>>()),
             own(std::type_identity<WarpProduct<16, 8>>()),
+            own(std::type_identity<BlockProduct<32>>()),
             own(std::type_identity<BlockProduct<64>>())};
   }
 

@@ -10,6 +10,7 @@
 #include "common/gpu/buffer.hpp"
 #include "common/gpu/launch.cuh"
 #include "common/gpu/primitives.cuh"
+#include "common/gpu/stream.hpp"
 #include "common/gpu/vendor_math.hpp"
 
 namespace gpubench {
@@ -60,18 +61,21 @@ class SplitProduct {
 
   void operator()(MatrixView<float> a, MatrixView<float> b, MatrixView<float> c) const {
     constexpr int kThreads = 256;
-    const MatrixView<float> high_a{high_a_.data(), n_, side_, side_};
-    const MatrixView<float> high_b{high_b_.data(), side_, n_};
+    const MatrixView<float> high_a{high_a_.data(), side_, side_};
+    const MatrixView<float> high_b{high_b_.data(), side_, side_};
     // Side by side, the two small terms are one product.
-    const MatrixView<Bf16> low_a{low_a_.data(), n_, 2 * side_, side_};
-    const MatrixView<Bf16> low_b{low_b_.data(), 2 * side_, n_};
+    const MatrixView<Bf16> low_a{low_a_.data(), side_, 2 * side_};
+    const MatrixView<Bf16> low_b{low_b_.data(), 2 * side_, side_};
     gpu::launch(split_kernel<kThreads>, {n_, kThreads}, a, high_a, low_a,
                 low_a.column_block(side_, n_));
     gpu::launch(split_kernel<kThreads>, {n_, kThreads}, b, high_b, low_b.row_block(side_, n_),
                 low_b);
-    library_.multiply_bf16(low_a, low_b, 0, c);
+    const MatrixView<float> sums =
+        side_ == n_ ? c : MatrixView<float>{padded_c_.data(), side_, side_};
+    library_.multiply_bf16(low_a, low_b, 0, sums);
     for (std::int64_t k = 0; k < side_; k += part())
-      library_.multiply_tf32(high_a.column_block(k, part()), high_b.row_block(k, part()), 1, c);
+      library_.multiply_tf32(high_a.column_block(k, part()), high_b.row_block(k, part()), 1, sums);
+    if (side_ != n_) gpu::copy_async(c, sums.block(0, 0, n_, n_));
   }
 
  private:
@@ -80,6 +84,7 @@ class SplitProduct {
   std::int64_t side_ = divide_up(n_, 8) * 8;  ///< The tensor cores want aligned columns.
   gpu::Buffer<float> high_a_{side_ * side_};
   gpu::Buffer<float> high_b_{side_ * side_};
+  gpu::Buffer<float> padded_c_{side_ == n_ ? 0 : side_ * side_};
   gpu::Buffer<Bf16> low_a_{2 * side_ * side_};
   gpu::Buffer<Bf16> low_b_{2 * side_ * side_};
 };
