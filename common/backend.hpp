@@ -17,7 +17,7 @@ namespace gpubench {
 using Launch = std::function<void(std::int64_t repeats)>;
 
 template <class Once>
-Launch each_repeat(Once once) {
+Launch each_repeat(const Once& once) {
   return [once](std::int64_t repeats) {
     for (std::int64_t i = 0; i < repeats; ++i) once();
   };

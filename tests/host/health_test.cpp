@@ -42,6 +42,14 @@ TEST_F(Judge, WithAReferenceCatchesATenthLostOnTheCard) {
   }
 }
 
+TEST_F(Judge, HoldsArraysThatWereCutShortToTheWideFloor) {
+  Result& copy = rows.at(1);
+  scale(copy, 0.9);
+  copy.params.set("size", 256 << 20);
+  EXPECT_EQ(conclude().verdict, Verdict::healthy);
+  EXPECT_THAT(conclude().causes, Contains(HasSubstr("little memory is free")));
+}
+
 TEST_F(Judge, ALowClockIsSlowAndThrottlingIsNamed) {
   shared.clock_hz = 0.9 * 1980e6;
   shared.stats.value().throttle_reasons = {"temperature (hardware)"};

@@ -6,7 +6,10 @@ namespace gpubench {
 
 BatchProblem::BatchProblem(std::vector<Shape> given, std::uint64_t seed)
     : shapes(std::move(given)), starts(1), a{{seed, 0}}, b{{seed, 1}} {
-  for (const Shape shape : shapes) starts.emplace_back(Elements(starts.back())).add(shape);
+  for (const Shape shape : shapes) {
+    starts.push_back(starts.back());
+    starts.back().add(shape);
+  }
   expected.resize(starts.back().c);
   // A few large products are each shared out by Eigen.
 #pragma omp parallel if (std::ssize(shapes) >= host::thread_count())

@@ -36,7 +36,7 @@ class BlockProduct {
     const bool has_work = row < rows && column < columns;
     Warp product(rows - row, std::min(width, columns - column));
 
-    Slice* const slices = gpu::shared_memory<Slice>();
+    auto* const slices = gpu::shared_memory<Slice>();
 #pragma unroll 1
     for (int ahead = 0, first = (1 - kStages) * kDepth; first < depth; ++ahead, first += kDepth) {
       fetch(a, b, ahead * kDepth, slices[ahead % kStages]);

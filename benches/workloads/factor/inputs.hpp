@@ -30,10 +30,10 @@ struct FactorInputs {
   }
 
   constexpr T operator()(std::int64_t index) const {
-    const int n = job.n;
+    const std::int64_t n = job.n;
     const std::int64_t matrix = index / (n * n);
-    const int row = static_cast<int>(index - matrix * n * n) % n;
-    const int column = static_cast<int>(index - matrix * n * n) / n;
+    const std::int64_t row = index % n;
+    const std::int64_t column = index / n % n;
     const bool is_faulty = column + 1 == faulty_column(matrix);
     if (job.method != Factorisation::cholesky) return is_faulty ? 0 : random(index);
     if (row == column) return is_faulty ? -1 : static_cast<T>(n + 1) + random(index);

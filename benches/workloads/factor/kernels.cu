@@ -46,6 +46,13 @@ struct PivotKey {
   [[nodiscard]] __device__ int lane() const { return static_cast<int>(bits) & kMask; }
 };
 
+template <class T>
+__device__ PivotKey find_pivot(const Team<T>& team, T candidate, int position, int k) {
+  const bool may_lead = position >= k && position < team.n;
+  return {team.reduce(may_lead ? PivotKey::of(candidate, position, team.lane).bits : 0,
+                      [](gpu::Sum a, gpu::Sum b) { return a > b ? a : b; })};
+}
+
 // Rows stay with their threads, and only their positions are swapped. Once a row has been the pivot
 // its multiplier is zero, and what is left of it is a row of U.
 template <class T, int N>
@@ -59,10 +66,7 @@ __global__ void __launch_bounds__(kFactorThreads)
   int swapped_with = 0;
   int info = 0;
   for (int k = 0; k < n; ++k) {
-    const bool may_lead = position >= k && position < n;
-    const PivotKey leader{
-        team.reduce(may_lead ? PivotKey::of(row.first(), position, team.lane).bits : 0,
-                    [](gpu::Sum a, gpu::Sum b) { return a > b ? a : b; })};
+    const PivotKey leader = find_pivot(team, row.first(), position, k);
     if (position == k) position = leader.position();
     if (team.lane == leader.lane()) position = k;
     if (team.lane == k) swapped_with = leader.position();

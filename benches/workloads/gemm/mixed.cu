@@ -87,7 +87,7 @@ Outcome judge(const Timing& timing, const Product& product, std::uint64_t seed,
   multiply([](GemmInput input) { return input; }, 1, 0, exact);
   const Check of_reference = check_product(a.view, b.view, exact.view, seed);
   multiply([](GemmInput input) { return Squared{input}; }, 1, 0, squares);
-  const double sum =
+  const auto sum =
       gpu::sum<double>(n * n, RelativeError<T, 2>{c.view.data, exact.view.data, squares.view.data});
   const double largest =
       gpu::largest(n * n, RelativeError<T, 1>{c.view.data, exact.view.data, squares.view.data});

@@ -40,6 +40,7 @@ struct TaskGraph {
   }
 
  private:
+  // NOLINTNEXTLINE(readability-non-const-parameter): C is written through the view.
   __device__ MatrixView<double> tile_of(double* matrix, int i, int j) const {
     return MatrixView<double>{matrix, tiling.n, tiling.n}.block(i * tiling.tile, j * tiling.tile,
                                                                 tiling.tile, tiling.tile);

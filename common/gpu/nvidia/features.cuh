@@ -140,9 +140,13 @@ __device__ inline void wait_for_arrival(std::uint32_t barrier, int parity) {
 
 /// A block's launches run in order. The file must be compiled as relocatable code.
 template <auto Kernel, class... Args>
+__device__ void launch_from_device(Grid grid, Args... args);
+#ifdef __CUDACC_RDC__
+template <auto Kernel, class... Args>
 __device__ void launch_from_device(Grid grid, Args... args) {
   Kernel<<<grid.blocks, grid.threads, grid.shared_bytes>>>(args...);
 }
+#endif
 
 inline void allow_pending_launches(std::int64_t count) {
   if (cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, count) == cudaSuccess) return;
