@@ -7,14 +7,15 @@ gpubench_library(benches
   memory/cache/cache.cpp memory/cache/constant_kernel.cu memory/cache/slice_kernel.cu
   memory/global/global.cpp memory/global/stream_kernel.cu
   memory/latency/chase_kernel.cu memory/latency/latency.cpp
-  memory/numa.cpp memory/per_sm.cpp memory/plateaus.cpp
-  memory/shared/bank_model.cpp memory/shared/banks.cpp memory/shared/shmem.cpp
+  memory/per_sm.cpp memory/plateaus.cpp
+  memory/shared/banks.cpp memory/shared/shmem.cpp
   memory/shared/traffic.cpp memory/shared/traffic_kernel.cu
   memory/shared/layout.cpp memory/shared/layout_options.cpp memory/shared/request_case.cpp
   memory/shared/tile_layout.cpp
   memory/staging.cu
   memory/stride/stride.cu
   memory/transfer/copies.cu memory/transfer/transfer.cpp)
+gpubench_optimise(memory/shared/tile_layout.cpp)
 add_subdirectory(workloads)
 target_link_libraries(gpubench_benches PUBLIC gpubench_workloads)
 

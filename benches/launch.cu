@@ -32,14 +32,12 @@ Outcome run_launches(Harness& harness, Cost cost) {
   const gpu::Graph graph([&](gpu::StreamHandle on) {
     for (int i = 0; i < kKernelsInGraph; ++i) start_one(on);
   });
-  const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        for (std::int64_t i = 0; i < repeats; ++i) {
-          cost == Cost::graph ? graph.launch() : start_one(stream.handle());
-          if (cost == Cost::round_trip) gpu::wait_for_device();
-        }
-      },
-      kPacedByHost);
+  const Timing timing =
+      harness.measure(each_repeat([&] {
+                        cost == Cost::graph ? graph.launch() : start_one(stream.handle());
+                        if (cost == Cost::round_trip) gpu::wait_for_device();
+                      }),
+                      kPacedByHost);
   const gpu::Sum expected = timing.total_repeats * (cost == Cost::graph ? kKernelsInGraph : 1);
   return {timing,
           check_one("the number of kernels that ran", expected, launches.download().front())};

@@ -7,8 +7,14 @@ if(GPUBENCH_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>")
 endif()
 
-# Host code never limits a measurement, and -O2 compiles it sooner than -O3.
-string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Most host code only plans and reports, and -O1 compiles it a third sooner.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+
+# For host code that is timed, or that works through large inputs.
+function(gpubench_optimise)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endfunction()
 
 function(gpubench_mark_gpu_sources)
   list(FILTER ARGN INCLUDE REGEX "\\.cu$")

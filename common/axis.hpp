@@ -63,6 +63,11 @@ std::vector<Value> choices_of() {
   return {names.begin(), names.end()};
 }
 
+/// For `applies`: only where an earlier axis has this value.
+inline auto only_where(const char* axis, const char* value) {
+  return [=](const Fields& earlier) { return earlier.text(axis) == value; };
+}
+
 /// `--width`, in bits.
 Axis width_axis(std::string defaults = "");
 /// The same, with the 8 and 16 bits that shared memory also takes.

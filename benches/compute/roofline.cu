@@ -10,6 +10,7 @@
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/grid_sum.cuh"
 #include "common/random.hpp"
+#include "common/roofline.hpp"
 #include "common/room.hpp"
 
 namespace gpubench {
@@ -34,7 +35,7 @@ using Real = std::conditional_t<Type == Arithmetic::fp32, float, double>;
 
 /// Random, from 0 to 1.
 template <class T>
-struct RandomReals {
+struct RandomFractions {
   RandomWords random;
 
   __device__ T operator()(std::int64_t index) const {
@@ -77,7 +78,7 @@ __global__ void __launch_bounds__(kThreads)
 /// One thread's result, by plain scalar code that reads no memory.
 template <class T>
 struct ExpectedSum {
-  RandomReals<T> values;
+  RandomFractions<T> values;
   T c;
   Sweep sweep;
 
@@ -100,7 +101,7 @@ struct ExpectedSum {
 template <Arithmetic Type>
 Outcome run(Harness& harness, std::int64_t bytes, Sweep sweep) {
   using T = Real<Type>;
-  const RandomReals<T> values{RandomWords(harness.seed(), 0)};
+  const RandomFractions<T> values{RandomWords(harness.seed(), 0)};
   const gpu::Buffer<T> array(bytes / sizeof(T));
   gpu::fill(array, values);
   const auto c = static_cast<T>(-1.8 - std::ldexp(RandomWords(harness.seed(), 1)(0), -35));
@@ -108,13 +109,10 @@ Outcome run(Harness& harness, std::int64_t bytes, Sweep sweep) {
   const gpu::GridSum sum;
 
   const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        for (std::int64_t i = 0; i < repeats; ++i) {
-          gpu::launch(roofline_kernel<Type>, {blocks, kThreads},
-                      reinterpret_cast<const gpu::Words<128>*>(array.data()), c, sweep,
-                      sum.adder());
-        }
-      },
+      each_repeat([&] {
+        gpu::launch(roofline_kernel<Type>, {blocks, kThreads},
+                    reinterpret_cast<const gpu::Words<128>*>(array.data()), c, sweep, sum.adder());
+      }),
       {.most_samples = 10});
   const gpu::Sum expected =
       timing.total_repeats * gpu::sum(blocks * kThreads, ExpectedSum<T>{values, c, sweep});
@@ -123,11 +121,6 @@ Outcome run(Harness& harness, std::int64_t bytes, Sweep sweep) {
   if (timing.seconds)
     outcome.metrics.set("bytes_per_second", static_cast<double>(bytes) / timing.seconds->median);
   return outcome;
-}
-
-/// Where the table has no rate, the least that a GPU is likely to have.
-double expected_flops(const Device& device, Arithmetic type) {
-  return arithmetic_limit(device, type).at(std::nullopt).value.value_or(2e12);
 }
 
 std::vector<Value> default_intensities(const Device& device, const Fields& earlier) {
@@ -154,24 +147,16 @@ Case plan(const Device& device, const Fields& params) {
       std::min(std::max(affordable / block_bytes, 2 * device.sms()) * block_bytes,
                dram_array_bytes(device, 1));
 
-  const Limit memory_roof = dram_limit(device).scaled(
-      flops_per_byte, "x " + std::to_string(intensity) + " FLOP/B", Basis::theoretical);
-  const Limit compute_roof = arithmetic_limit(device, type);
-  const auto memory_peak = memory_roof.at(std::nullopt).value;
-  const auto compute_peak = compute_roof.at(std::nullopt).value;
-  Case result{
-      .unit = "FLOP/s",
-      .work = flops_per_byte * static_cast<double>(bytes),
-      .limit = memory_roof.or_lower(compute_roof),
-      .claim = {counter_of_type(type)},
-      .metrics = {{"bound", Null()}, {"bytes_per_second", Null()}, {"working_set_bytes", bytes}},
-      .run = [=](Harness& harness) {
-        return (type == Arithmetic::fp32 ? run<Arithmetic::fp32>
-                                         : run<Arithmetic::fp64>)(harness, bytes, sweep);
-      }};
+  const auto moved = static_cast<double>(bytes);
+  Case result =
+      on_roofline(device, type, flops_per_byte * moved, moved, {"DRAM", dram_limit(device)});
+  result.claim = {counter_of_type(type)};
+  result.metrics.update({{"bytes_per_second", Null()}, {"working_set_bytes", bytes}});
+  result.run = [=](Harness& harness) {
+    return (type == Arithmetic::fp32 ? run<Arithmetic::fp32> : run<Arithmetic::fp64>)(harness,
+                                                                                      bytes, sweep);
+  };
   result.variability = kPowerVariability;
-  if (memory_peak && compute_peak)
-    result.metrics.set("bound", memory_peak < compute_peak ? "memory" : "compute");
   return result;
 }
 

@@ -162,15 +162,13 @@ Outcome run(Harness& harness, Method method, int depth, gpu::Grid grid, std::int
   gpu::fill(array, random);
   const gpu::GridSum total;
   const gpu::Buffer<unsigned> claims(1);
-  const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        for (std::int64_t i = 0; i < repeats; ++i) {
-          claims.clear();
-          gpu::launch(kernel, grid, reinterpret_cast<const Vector*>(array.data()),
-                      static_cast<unsigned>(rounds), claims.data(), total.adder());
-        }
-      },
-      {.most_samples = 10});
+  const Timing timing =
+      harness.measure(each_repeat([&] {
+                        claims.clear();
+                        gpu::launch(kernel, grid, reinterpret_cast<const Vector*>(array.data()),
+                                    static_cast<unsigned>(rounds), claims.data(), total.adder());
+                      }),
+                      {.most_samples = 10});
   const gpu::Sum once =
       gpu::sum(array.size(), WeighedWords{random, static_cast<std::uint32_t>(grid.threads)});
   return {timing, check_one("the sum of all words read from shared memory, weighed by their place",

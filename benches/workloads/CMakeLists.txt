@@ -9,6 +9,9 @@ gpubench_library(workloads
   spmv/matrix_market.cpp spmv/problem.cpp spmv/spmv.cpp
   tasks/schedule.cu tasks/tasks.cpp
   trsm/solve.cu trsm/trsm.cpp)
+gpubench_optimise(batched_gemm/problem.cpp batched_gemm/shapes.cpp common/host_math.cpp
+  common/line_reader.cpp hash/table.cpp spmv/csr.cpp spmv/generators.cpp spmv/host_kernels.cpp
+  spmv/matrix_market.cpp spmv/problem.cpp)
 target_link_libraries(gpubench_workloads
   PUBLIC gpubench_gpu PRIVATE gpubench_dynamic_tasks Eigen3::Eigen OpenMP::OpenMP_CXX ZLIB::ZLIB)
 

@@ -26,6 +26,12 @@ struct Near {
   __device__ explicit operator double() const { return value; }
 };
 
+template <class T>
+struct Constant {
+  T value;
+  __device__ T operator()(std::int64_t /*index*/) const { return value; }
+};
+
 /// Expects the same few values again and again, as when all blocks do the same work.
 template <class T>
 struct Repeating {
@@ -65,6 +71,14 @@ __global__ void largest_kernel(Sum* largest, std::int64_t count, ValueAt value_a
     bits = std::max(bits, bit_cast<Sum>(fabs(static_cast<double>(value_at(i)))));
   if (bits > *largest) atomicMax(largest, bits);
 }
+
+template <class ValueAt>
+struct Within {
+  ValueAt value_at;
+  double tolerance;
+
+  __device__ Near operator()(std::int64_t index) const { return {value_at(index), tolerance}; }
+};
 
 struct Findings {
   Sum mismatches = 0;
@@ -133,6 +147,13 @@ Check check_equal(const std::string& method, const Buffer<T>& buffer, ValueAt ex
     check.first_mismatch = {static_cast<std::int64_t>(found.first), found.expected, found.actual};
   }
   return check;
+}
+
+/// The same, with one tolerance for all.
+template <class T, class ValueAt>
+Check check_near(const std::string& method, const Buffer<T>& buffer, ValueAt expected_at,
+                 double tolerance) {
+  return check_equal(method, buffer, detail::Within<ValueAt>{expected_at, tolerance});
 }
 
 }  // namespace gpubench::gpu

@@ -182,6 +182,14 @@ class EventStopwatch final : public Stopwatch {
 
 }  // namespace
 
+double wall_seconds(const std::function<void()>& work) {
+  wait_for_device();
+  const double start = host_seconds();
+  work();
+  wait_for_device();
+  return host_seconds() - start;
+}
+
 bool has_code_for_device() {
   GPU_API(FuncAttributes) attributes{};
   const auto* const kernel = reinterpret_cast<const void*>(stamp_kernel);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <memory>
 
 #include "common/backend.hpp"
@@ -107,14 +106,7 @@ Launch replayed(std::int64_t times, Enqueue enqueue) {
 inline void wait_for_device() { require(GPU_API(DeviceSynchronize)(), "running a kernel"); }
 
 /// By the host's clock, until the GPU has done what `work` queued.
-template <class Work>
-double wall_seconds(Work work) {
-  wait_for_device();
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  wait_for_device();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+double wall_seconds(const std::function<void()>& work);
 
 template <class T>
 void copy_async(MatrixView<T> to, MatrixView<T> from, StreamHandle stream = nullptr) {

@@ -1,4 +1,4 @@
-#include "benches/memory/shared/bank_model.hpp"
+#include "arch_tables/bank_model.hpp"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 // Each card's computed peaks against its maker's datasheet, and the table's own consistency.
 #include <map>
 
+#include "arch_tables/bank_model.hpp"
 #include "benches/list.hpp"
-#include "benches/memory/shared/bank_model.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/fake_gpu.hpp"
 

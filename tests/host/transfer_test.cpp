@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "benches/list.hpp"
-#include "benches/memory/numa.hpp"
+#include "common/numa.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/fake_gpu.hpp"
 

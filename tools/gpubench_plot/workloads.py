@@ -151,7 +151,8 @@ def draw_gemm(figure: SubFigure, runs: list[Run]) -> None:
 
 
 def placed(run: Run) -> list[Row]:
-    return [r for r in run.rows if r.share and (r.number("flops_per_byte") or 0) > 0]
+    rows = (row for row in run.rows if row.benchmark != "roofline")
+    return [r for r in rows if r.share and (r.number("flops_per_byte") or 0) > 0]
 
 
 def draw_placement(figure: SubFigure, runs: list[Run]) -> None:

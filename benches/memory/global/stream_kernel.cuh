@@ -118,9 +118,7 @@ class StreamRun {
     std::vector<Launch> launches;
     launches.reserve(std::size(kShapes));
     for (const Shape shape : kShapes) {
-      launches.emplace_back([this, shape](std::int64_t repeats) {
-        for (std::int64_t i = 0; i < repeats; ++i) sweep(shape);
-      });
+      launches.push_back(each_repeat([this, shape] { sweep(shape); }));
     }
     const std::size_t best = harness.fastest(launches);
 

@@ -3,9 +3,9 @@
 
 #include "benches/list.hpp"
 #include "benches/memory/latency/chase.hpp"
-#include "benches/memory/numa.hpp"
 #include "benches/memory/per_sm.hpp"
 #include "benches/memory/plateaus.hpp"
+#include "common/numa.hpp"
 #include "common/room.hpp"
 
 namespace gpubench {

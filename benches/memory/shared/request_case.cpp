@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "benches/memory/shared/bank_model.hpp"
+#include "arch_tables/bank_model.hpp"
 
 namespace gpubench {
 namespace {

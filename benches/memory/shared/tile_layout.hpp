@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "benches/memory/shared/bank_model.hpp"
+#include "arch_tables/bank_model.hpp"
 #include "common/fields.hpp"
 
 namespace gpubench {

@@ -71,12 +71,10 @@ Outcome time_walk(Harness& harness, StridedLoad load, std::int64_t elements, std
   const Walk walk{static_cast<std::uint32_t>(load.stride), static_cast<std::uint32_t>(load.offset),
                   static_cast<std::uint32_t>(elements), RandomWords(harness.seed(), 1)};
   const gpu::GridSum sum;
-  const Timing timing = harness.measure([&](std::int64_t repeats) {
-    for (std::int64_t i = 0; i < repeats; ++i) {
-      gpu::launch(stride_kernel<Gather, Bits>, {loads / kThreads / kLoadsPerThread, kThreads},
-                  reinterpret_cast<const gpu::Words<Bits>*>(array.data()), walk, sum.adder());
-    }
-  });
+  const Timing timing = harness.measure(each_repeat([&] {
+    gpu::launch(stride_kernel<Gather, Bits>, {loads / kThreads / kLoadsPerThread, kThreads},
+                reinterpret_cast<const gpu::Words<Bits>*>(array.data()), walk, sum.adder());
+  }));
   const gpu::Sum expected = timing.total_repeats *
                             gpu::sum(loads * (Bits / 32), ExpectedWord<Gather, Bits>{walk, random});
   return {timing, check_one("the sum over all loads of all launches", expected, sum.total())};
@@ -132,10 +130,6 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
-auto only_for(Pattern pattern) {
-  return [pattern](const Fields& earlier) { return earlier.choice<Pattern>("pattern") == pattern; };
-}
-
 }  // namespace
 
 Benchmark stride_benchmark() {
@@ -151,13 +145,13 @@ Benchmark stride_benchmark() {
                     .least = 1,
                     .most = kLargestStep,
                     .defaults = "1..4,6,8,12,16,32,64",
-                    .applies = only_for(Pattern::strided)},
+                    .applies = only_where("pattern", "strided")},
                    {.name = "offset",
                     .help = "Elements past an aligned address, for misaligned",
                     .kind = Axis::Kind::index,
                     .most = kLargestStep,
                     .defaults = "1,2,4,8,16",
-                    .applies = only_for(Pattern::misaligned)}},
+                    .applies = only_where("pattern", "misaligned")}},
           .plan = plan};
 }
 

@@ -6,8 +6,8 @@
 
 #include "base/errors.hpp"
 #include "benches/list.hpp"
-#include "benches/memory/numa.hpp"
 #include "benches/memory/transfer/copies.hpp"
+#include "common/numa.hpp"
 #include "common/room.hpp"
 
 namespace gpubench {

@@ -152,12 +152,6 @@ class Operands {
   gpu::Buffer<Shape> device_shapes_{count_};
 };
 
-struct NearExpected {
-  const double* expected;
-  double tolerance;
-  __device__ gpu::Near operator()(std::int64_t index) const { return {expected[index], tolerance}; }
-};
-
 }  // namespace
 
 Outcome run_batch(Harness& harness, const Device& device, const BatchProblem& problem,
@@ -181,8 +175,8 @@ Outcome run_batch(Harness& harness, const Device& device, const BatchProblem& pr
   const gpu::Buffer expected(problem.expected);
   const double depth = std::ranges::max(problem.shapes, {}, &Shape::k).k;
   const double tolerance = std::numeric_limits<double>::epsilon() * depth * depth;
-  return {timing, gpu::check_equal("every element of every product, against Eigen's", batch.c(),
-                                   NearExpected{expected.data(), tolerance})};
+  return {timing, gpu::check_near("every element of every product, against Eigen's", batch.c(),
+                                  gpu::Repeating(expected), tolerance)};
 }
 
 }  // namespace gpubench

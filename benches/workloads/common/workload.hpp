@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "common/benchmark.hpp"
+#include "common/roofline.hpp"
 
 namespace gpubench {
 
@@ -17,22 +17,8 @@ Axis real_type_axis(std::string defaults = "");
 
 constexpr std::int64_t bytes_of(Arithmetic real) { return real == Arithmetic::fp32 ? 4 : 8; }
 
-/// Calls `use` with a float or a double.
-template <class Use>
-auto with_real(Arithmetic real, Use use) {
-  return real == Arithmetic::fp32 ? use(float{}) : use(double{});
-}
-
 /// The fastest units that multiply matrices at this precision.
 Arithmetic matrix_units(const Device& device, Arithmetic real);
-
-/// For planning alone. Where the table has no rate, the least that a GPU is likely to have.
-double expected_flops(const Device& device, Arithmetic units);
-
-/// A case that does `flops` and must move `bytes` to or from `level`, under the lower of the two
-/// roofs.
-Case on_roofline(const Device& device, Arithmetic units, double flops, double bytes,
-                 const MemoryLevel& level);
 
 /// For a repeat that moves `bytes`: its time, and its rate in bytes.
 void add_batch_time(Outcome& outcome, double bytes);

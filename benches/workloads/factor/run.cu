@@ -46,10 +46,6 @@ struct AllResiduals {
   }
 };
 
-struct SmallEnough {
-  __device__ gpu::Near operator()(std::int64_t /*index*/) const { return {0, kMostResidual}; }
-};
-
 template <class T>
 struct ExpectedInfo {
   FactorInputs<T> inputs;
@@ -115,8 +111,8 @@ class Factoring {
     gpu::fill(norms, OneNorm<T>{before});
     gpu::fill(residuals, AllResiduals<T>{before, batch(), inputs_, norms.data(), by_vendor,
                                          is_upper_cholesky});
-    Outcome outcome(timing, gpu::check_equal("each matrix's scaled residuals, under 30", residuals,
-                                             SmallEnough{}) +
+    Outcome outcome(timing, gpu::check_near("each matrix's scaled residuals, under 30", residuals,
+                                            gpu::Constant<double>{0}, kMostResidual) +
                                 gpu::check_equal("its flag", info_, ExpectedInfo<T>{inputs_}));
     outcome.metrics.set("scaled_residual",
                         gpu::largest(residuals.size(), gpu::Repeating(residuals)));

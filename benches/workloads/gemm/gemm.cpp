@@ -10,6 +10,7 @@
 #include "benches/list.hpp"
 #include "benches/workloads/common/workload.hpp"
 #include "benches/workloads/gemm/product.hpp"
+#include "common/numa.hpp"
 #include "common/quantities.hpp"
 #include "common/room.hpp"
 
@@ -91,8 +92,10 @@ Case plan(const Device& device, const Fields& params) {
   if (const auto& rate = device.architecture.ops_per_clock(units); rate && rate->value == 0)
     result.obstacle = device.reported.arch + " has no tf32";
   result.variability = method == GemmMethod::streamed ? 0.35 : 0.15;
-  result.run = [product](Harness& harness) {
-    return (product.method == GemmMethod::streamed ? run_streamed : run_resident)(harness, product);
+  result.run = [product, address = device.condition.pci_address](Harness& harness) {
+    if (product.method != GemmMethod::streamed) return run_resident(harness, product);
+    const NumaBinding binding(address);
+    return run_streamed(harness, product);
   };
   return result;
 }
@@ -143,10 +146,6 @@ std::vector<Value> parse_thresholds(std::string_view text) {
   return thresholds;
 }
 
-auto only_for(const char* kernel) {
-  return [=](const Fields& earlier) { return earlier.text("kernel") == kernel; };
-}
-
 }  // namespace
 
 Benchmark gemm_benchmark() {
@@ -169,7 +168,7 @@ Benchmark gemm_benchmark() {
                     .choices = {"fp64", "fp32", "tf32"},
                     .defaults = "all; with --memory-limit, fp64",
                     .sweep = by_streaming({"fp64"}, {"fp64", "fp32", "tf32"}),
-                    .applies = only_for("vendor")},
+                    .applies = only_where("kernel", "vendor")},
                    {.name = "n",
                     .help = "Rows and columns of each matrix",
                     .kind = Axis::Kind::count,
@@ -187,7 +186,7 @@ Benchmark gemm_benchmark() {
                     .kind = Axis::Kind::text,
                     .defaults = "0.999 for uniform inputs, 1e2 to 1e8 for wide ones",
                     .sweep = default_thresholds,
-                    .applies = only_for("cutoff"),
+                    .applies = only_where("kernel", "cutoff"),
                     .parse = parse_thresholds,
                     .form = "X,..."}},
           .plan = plan,

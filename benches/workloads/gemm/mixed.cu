@@ -6,7 +6,6 @@
 #include "benches/workloads/gemm/cutoff.cuh"
 #include "benches/workloads/gemm/product.hpp"
 #include "benches/workloads/gemm/split.cuh"
-#include "common/gpu/stream.hpp"
 
 namespace gpubench {
 namespace {

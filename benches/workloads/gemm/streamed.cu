@@ -75,10 +75,6 @@ class Streamer {
   std::int64_t panels_done_ = 0;
 };
 
-struct Poison {
-  __device__ double operator()(std::int64_t /*index*/) const { return NAN; }
-};
-
 }  // namespace
 
 Outcome run_streamed(Harness& harness, const Product& product) {
@@ -89,7 +85,7 @@ Outcome run_streamed(Harness& harness, const Product& product) {
   const gpu::PinnedBuffer<double> c(n * n);
   gpu::fill(a, product.input(harness.seed(), 0));
   gpu::fill(b, product.input(harness.seed(), 1));
-  gpu::fill(c, Poison{});
+  gpu::fill(c, gpu::Constant<double>{NAN});
   const auto view = [n](const gpu::PinnedBuffer<double>& memory) {
     return Matrix{memory.data(), n, n};
   };

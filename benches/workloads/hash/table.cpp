@@ -7,8 +7,8 @@
 #include <map>
 #include <span>
 
+#include "arch_tables/bank_model.hpp"
 #include "base/errors.hpp"
-#include "benches/memory/shared/bank_model.hpp"
 #include "common/fields.hpp"
 
 namespace gpubench {

@@ -1,7 +1,6 @@
 #include <functional>
 #include <memory>
 
-#include "benches/workloads/common/workload.hpp"
 #include "benches/workloads/spmv/gpu_kernels.cuh"
 #include "benches/workloads/spmv/kernels.hpp"
 #include "common/gpu/buffer.hpp"

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "benches/workloads/common/workload.hpp"
 #include "benches/workloads/spmv/kernels.hpp"
 
 namespace gpubench {
@@ -19,6 +18,19 @@ void multiply(const Csr& a, const T* values, const T* x, T* y) {
   }
 }
 
+template <class T>
+Outcome measure(Harness& harness, SparseProblem& problem) {
+  const std::vector<T>& values = problem.values<T>();
+  const std::vector<T> x = problem.x<T>();
+  std::vector<T> y(problem.matrix().rows, NAN);
+  const Timing timing = harness.measure(
+      each_repeat([&] { multiply(problem.matrix(), values.data(), x.data(), y.data()); }),
+      {.most_samples = 5});
+  Outcome outcome(timing, problem.check(y));
+  outcome.metrics.set("host_threads", std::int64_t{omp_get_max_threads()});
+  return outcome;
+}
+
 }  // namespace
 
 Outcome run_on_host(Harness& harness, SparseProblem& problem, const SpmvRun& run) {
@@ -28,17 +40,7 @@ Outcome run_on_host(Harness& harness, SparseProblem& problem, const SpmvRun& run
   } else {
     omp_set_schedule(omp_sched_dynamic, kRowsPerClaim);
   }
-  return with_real(run.type, [&]<class T>(T) {
-    const std::vector<T>& values = problem.values<T>();
-    const std::vector<T> x = problem.x<T>();
-    std::vector<T> y(problem.matrix().rows, NAN);
-    const Timing timing = harness.measure(
-        each_repeat([&] { multiply(problem.matrix(), values.data(), x.data(), y.data()); }),
-        {.most_samples = 5});
-    Outcome outcome(timing, problem.check(y));
-    outcome.metrics.set("host_threads", std::int64_t{omp_get_max_threads()});
-    return outcome;
-  });
+  return (run.type == Arithmetic::fp32 ? measure<float> : measure<double>)(harness, problem);
 }
 
 }  // namespace gpubench

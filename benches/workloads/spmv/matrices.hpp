@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <tuple>
+#include <utility>
 
 #include "benches/workloads/spmv/problem.hpp"
 #include "common/fields.hpp"

@@ -48,7 +48,8 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
   // Beside the matrix: its fp32 copy, the reference, and the kernels' plans.
   require_host_room(device, size.storage(8) * 3 / 2, "--matrix");
   if (!on_host)
-    require_room(device, size.storage(bytes_of(run.type)) * 21 / 20 + run.eviction_bytes,
+    require_room(device,
+                 kLibraryBytes + size.storage(bytes_of(run.type)) * 21 / 20 + run.eviction_bytes,
                  "--matrix");
 
   const auto bytes = static_cast<double>(traffic);
@@ -76,7 +77,7 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
 /// Halved until the matrix fits a small card or host.
 std::vector<Value> default_rows(Matrices& matrices, const Device& device, Fields params) {
   const std::int64_t room =
-      std::min(usable_bytes(device), device.condition.host_bytes.value_or(INT64_MAX) / 2);
+      std::min(usable_bytes(device) * 3 / 4, device.condition.host_bytes.value_or(INT64_MAX) / 2);
   for (std::int64_t rows = usual_rows(params.choice<Generator>("matrix"));; rows /= 2) {
     params.set("rows", rows);
     if (2 * matrices.size(params).storage(8) <= room) return {rows};

@@ -113,11 +113,8 @@ Launch launch_by(Scheduler scheduler, const TaskGraph& graph, const Device& devi
 struct Multiple {
   const double* product;
   double times;
-  double tolerance;
 
-  __device__ gpu::Near operator()(std::int64_t index) const {
-    return {times * product[index], tolerance};
-  }
+  __device__ double operator()(std::int64_t index) const { return times * product[index]; }
 };
 
 }  // namespace
@@ -138,9 +135,8 @@ Outcome run_tasks(Harness& harness, const Device& device, Scheduler scheduler, T
   const auto times = static_cast<double>(timing.total_repeats);
   const double tolerance = std::numeric_limits<double>::epsilon() * times * tiling.n *
                            (tiling.n + times * tiling.side());
-  Outcome outcome(timing,
-                  gpu::check_equal("every element, summed over all repeats, against Eigen's", c,
-                                   Multiple{product.data(), times, tolerance}));
+  Outcome outcome(timing, gpu::check_near("every element, summed over all repeats, against Eigen's",
+                                          c, Multiple{product.data(), times}, tolerance));
   if (timing.seconds && scheduler != Scheduler::vendor) {
     outcome.metrics.set("seconds_per_task",
                         timing.seconds->median / static_cast<double>(tiling.tasks()));

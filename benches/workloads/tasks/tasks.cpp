@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <memory>
 
 #include "arch_tables/features.hpp"
@@ -44,7 +43,7 @@ Case plan(const std::shared_ptr<DenseProblem>& latest, const Device& device, con
   }
   // A and B are read, and C is read and written.
   const std::int64_t bytes = 4 * n * n * 8;
-  require_room(device, bytes, "--n");
+  require_room(device, kLibraryBytes + bytes, "--n");
   require_host_room(device, bytes, "--n");
   Case result = on_roofline(device, matrix_units(device, Arithmetic::fp64), 2 * std::pow(n, 3),
                             static_cast<double>(bytes), memory_level(device, bytes));

@@ -44,13 +44,6 @@ struct Residuals {
 };
 
 template <class T>
-struct NearB {
-  RandomReals<T> b;
-  double tolerance;
-  __device__ gpu::Near operator()(std::int64_t index) const { return {b(index), tolerance}; }
-};
-
-template <class T>
 Outcome check_residual(const Timing& timing, MatrixView<T> l, const gpu::Buffer<T>& x,
                        RandomReals<T> b) {
   constexpr double kLapackThreshold = 30;
@@ -60,8 +53,8 @@ Outcome check_residual(const Timing& timing, MatrixView<T> l, const gpu::Buffer<
   gpu::blas<T>().multiply_lower(l, {x.data(), l.rows, l.rows}, {product.data(), l.rows, l.rows});
   const double scale = std::numeric_limits<T>::epsilon() / 2 * gpu::largest(l.rows, RowSums<T>{l}) *
                        std::min(kLargestX, gpu::largest(x.size(), gpu::Repeating(x)));
-  Outcome outcome(timing, gpu::check_equal("every element of L X, within a scaled residual of 30",
-                                           product, NearB<T>{b, kLapackThreshold * scale}));
+  Outcome outcome(timing, gpu::check_near("every element of L X, within a scaled residual of 30",
+                                          product, b, kLapackThreshold * scale));
   outcome.metrics.set("scaled_residual",
                       gpu::largest(x.size(), Residuals<T>{product.data(), b}) / scale);
   return outcome;

@@ -96,8 +96,6 @@ void name_best_tiles(std::span<Result> rows) {
   }
 }
 
-bool is_tiled(const Fields& earlier) { return earlier.text("kernel") == "tiled"; }
-
 }  // namespace
 
 Benchmark trsm_benchmark() {
@@ -117,7 +115,7 @@ Benchmark trsm_benchmark() {
                    {.name = "diagonal",
                     .help = "Where the diagonal tiles are solved",
                     .choices = {"gpu", "host"},
-                    .applies = is_tiled},
+                    .applies = only_where("kernel", "tiled")},
                    {.name = "tile",
                     .help = "Rows in a tile",
                     .kind = Axis::Kind::count,
@@ -125,7 +123,7 @@ Benchmark trsm_benchmark() {
                     .most = kLargestN,
                     .defaults = "64 to n",
                     .sweep = default_tiles,
-                    .applies = is_tiled}},
+                    .applies = only_where("kernel", "tiled")}},
           .plan = plan,
           .conclude = name_best_tiles,
           .is_workload = true};

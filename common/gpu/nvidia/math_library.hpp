@@ -64,9 +64,7 @@ class MathLibrary {
 
   /// The current device's. It lasts until the process ends.
   Handle handle() {
-    int device = 0;
-    if (cudaGetDevice(&device) != cudaSuccess) throw GpuError("there is no current device");
-    Handle& handle = handles_[device];
+    Handle& handle = handles_[current_cuda_device()];
     if (handle == nullptr) call(MathFunction<int(Handle*)>{create_}, &handle);
     return handle;
   }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <string>
 
+#include "base/errors.hpp"
 #include "common/gpu/shared_library.hpp"
 
 namespace gpubench::gpu {
@@ -12,6 +15,13 @@ inline SharedLibrary toolkit_library(const std::string& file) {
   const std::string toolkit = GPUBENCH_TOOLKIT;
   return {file, toolkit + "/lib64/" + file, toolkit + "/lib/" + file,
           toolkit + "/extras/CUPTI/lib64/" + file};
+}
+
+/// Asked of CUDA itself, on which these libraries rest also under HIP.
+inline int current_cuda_device() {
+  int device = 0;
+  if (cudaGetDevice(&device) != cudaSuccess) throw GpuError("there is no current device");
+  return device;
 }
 
 }  // namespace gpubench::gpu

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "common/gpu/api.hpp"
+#include "base/errors.hpp"
 #include "common/gpu/nvidia/counter_metrics.hpp"
 #include "common/gpu/nvidia/toolkit_library.hpp"
 #include "common/gpu/vendor.hpp"
@@ -170,7 +170,7 @@ class Profiler {
 std::vector<Counts> read_counters(const std::vector<Counter>& counters, std::size_t ranges,
                                   const std::function<void(std::size_t)>& work) {
   static std::map<std::pair<int, std::vector<Counter>>, Schedule> schedules;
-  const int device = current_device();
+  const int device = current_cuda_device();
   Schedule& schedule = schedules.try_emplace({device, counters}, device, counters).first->second;
   const Bytes data = Profiler().record(schedule, ranges, work);
   std::vector<Counts> counts(ranges);

@@ -1,4 +1,4 @@
-#include "benches/memory/numa.hpp"
+#include "common/numa.hpp"
 
 #include <linux/mempolicy.h>
 #include <sys/syscall.h>
