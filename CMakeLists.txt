@@ -41,6 +41,7 @@ add_subdirectory(common/gpu)
 add_subdirectory(benches)
 add_subdirectory(reports)
 add_subdirectory(tools)
+gpubench_precompile_headers(common benches workloads reports tools)
 
 include(cmake/Package.cmake)
 
