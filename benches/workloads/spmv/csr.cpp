@@ -1,6 +1,9 @@
 #include "benches/workloads/spmv/csr.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <span>
 #include <tuple>
@@ -8,6 +11,28 @@
 
 namespace gpubench {
 namespace {
+
+/// Each thread reads all entries, and visits those of its own rows. Entries are picked without a
+/// branch, so that many of the visits' cache misses overlap.
+template <class Visit>
+void for_each_backwards(const std::deque<Entry>& entries, std::int64_t rows, Visit visit) {
+  constexpr int kMostThreads = 8;
+  const int parts = std::min(omp_get_max_threads(), kMostThreads);
+#pragma omp parallel for
+  for (int part = 0; part < parts; ++part) {
+    const auto first = static_cast<unsigned>(rows * part / parts);
+    const auto count = static_cast<unsigned>(rows * (part + 1) / parts) - first;
+    std::array<Entry, 1024> picked{};
+    for (auto entry = entries.rbegin(); entry != entries.rend();) {
+      std::size_t size = 0;
+      for (; entry != entries.rend() && size < picked.size(); ++entry) {
+        picked[size] = *entry;
+        size += entry->row - first < count ? 1 : 0;
+      }
+      std::for_each_n(picked.begin(), size, visit);
+    }
+  }
+}
 
 void sort_rows(Csr& matrix) {
 #pragma omp parallel
@@ -58,14 +83,14 @@ Csr assemble(int rows, int columns, std::deque<Entry> entries) {
   Csr matrix{rows, columns, std::vector<int>(rows + 1), std::vector<int>(entries.size()),
              std::vector<double>(entries.size())};
   // Each row's counter starts at its end, and is at its start once the row is full.
-  for (const Entry& entry : entries) ++matrix.row_starts[entry.row];
+  for_each_backwards(entries, rows, [&](const Entry& entry) { ++matrix.row_starts[entry.row]; });
   std::partial_sum(matrix.row_starts.begin(), matrix.row_starts.end(), matrix.row_starts.begin());
-  for (; !entries.empty(); entries.pop_back()) {
-    const auto [row, column, value] = entries.back();
-    const int place = --matrix.row_starts[row];
-    matrix.column_of[place] = column;
-    matrix.values[place] = value;
-  }
+  for_each_backwards(entries, rows, [&](const Entry& entry) {
+    const int place = --matrix.row_starts[entry.row];
+    matrix.column_of[place] = entry.column;
+    matrix.values[place] = entry.value;
+  });
+  entries.clear();
   sort_rows(matrix);
   merge_duplicates(matrix);
   return matrix;
