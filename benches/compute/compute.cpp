@@ -5,6 +5,9 @@
 namespace gpubench {
 namespace {
 
+/// Tensor cores draw the most power, so their clock depends most on what ran just before.
+constexpr double kTensorVariability = 0.15;
+
 Case plan(const Device& device, const Fields& params) {
   const auto type = params.choice<Arithmetic>("type");
   const bool is_matrix = name_of(type).starts_with("tensor");
@@ -18,7 +21,8 @@ Case plan(const Device& device, const Fields& params) {
       .claim = {counter_of_type(type)},
       .run =
           [=](Harness& harness) { return (is_matrix ? run_matrix : run_fma)(harness, type, sms); },
-      .variability = kPowerVariability};
+      .variability =
+          counter_of_type(type) == Counter::tensor_ops ? kTensorVariability : kPowerVariability};
   if (value_or(device.architecture.ops_per_clock(type), 1.0) == 0)
     result.obstacle = result.limit.at(std::nullopt).reason;
   return result;

@@ -25,8 +25,9 @@ class OnGpu : public ::testing::Test {
   }
 
   std::vector<Result> run(const Benchmark& benchmark, const AxisTexts& given = {}) {
-    return run_cases(device, Selection(benchmark, given).plan(device), *backend,
-                     {.max_seconds = 0.02});
+    // With less, the long repeats of a workload would be skipped.
+    const Settings settings{.max_seconds = benchmark.is_workload ? 0.07 : 0.02};
+    return run_cases(device, Selection(benchmark, given).plan(device), *backend, settings);
   }
 
   /// Runs the benchmark, and expects each row that this GPU can run to pass its check and stay
