@@ -75,6 +75,7 @@ def test_a_workload_has_its_figure_and_a_place_on_the_roofline(gpubench, plot, t
     done = plot("a.json", "-o", "out", "--format", "svg")
     assert (done.returncode, done.stderr) == (0, "")
     assert {file.stem for file in (tmp_path / "out").iterdir()} == {workload, "workloads"}
+    assert "mathdefault" not in (tmp_path / "out" / f"{workload}.svg").read_text()
 
 
 def test_the_report_is_one_file_in_which_names_stay_text(saved, plot, tmp_path):

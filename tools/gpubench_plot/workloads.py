@@ -144,6 +144,7 @@ def draw_gemm(figure: SubFigure, runs: list[Run]) -> None:
                     axes.axhline(row.value, color=colour, linestyle=line, alpha=0.45)
         axes.update_datalim([(1e-8, 1), (1e-3, 1)], updatey=False)
         axes.set(xscale="log", xlabel="error against fp64")
+        axes.xaxis.set_major_formatter("{x:.0e}")
         use_log_rate(axes)
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.set_title(title, size="small")
