@@ -21,8 +21,7 @@ Case plan(const Device& device, const Fields& params) {
       .claim = {counter_of_type(type)},
       .run =
           [=](Harness& harness) { return (is_matrix ? run_matrix : run_fma)(harness, type, sms); },
-      .variability =
-          counter_of_type(type) == Counter::tensor_ops ? kTensorVariability : kPowerVariability};
+      .variability = is_matrix ? kTensorVariability : kPowerVariability};
   if (value_or(device.architecture.ops_per_clock(type), 1.0) == 0)
     result.obstacle = result.limit.at(std::nullopt).reason;
   return result;

@@ -34,8 +34,9 @@ struct Totals {
 class Batches {
  public:
   std::vector<Value> parse(std::string_view text) {
-    return generators_or_file<Distribution>(
-        text, [this](const std::string& path) { files_[path] = read_shapes(path); });
+    return generators_or_file<Distribution>(text, [this](const std::string& path) {
+      if (!files_.contains(path)) files_[path] = read_shapes(path);
+    });
   }
 
   const Totals& totals(const Fields& params) {
