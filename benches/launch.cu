@@ -79,9 +79,8 @@ struct ExpectedToken {
 Outcome run_barriers(Harness& harness, bool whole_grid, gpu::Grid grid) {
   const RandomWords start(harness.seed(), 0);
   const gpu::Buffer<std::uint32_t> tokens(grid.blocks * grid.threads);
-  gpu::fill(tokens, RandomWords(harness.seed(), 1));
   const auto reach = static_cast<int>(tokens.size() / 2 + 1);
-  const Timing timing = harness.measure([&](std::int64_t repeats) {
+  const auto launch = [&](std::int64_t repeats) {
     if (whole_grid) {
       gpu::launch_together(barrier_kernel<true>, grid, tokens.data(), start, reach,
                            static_cast<int>(repeats));
@@ -89,7 +88,9 @@ Outcome run_barriers(Harness& harness, bool whole_grid, gpu::Grid grid) {
       gpu::launch(barrier_kernel<false>, grid, tokens.data(), start, reach,
                   static_cast<int>(repeats));
     }
-  });
+  };
+  const Timing timing = harness.measure(
+      launch, {}, {.poison = [&] { gpu::fill(tokens, RandomWords(harness.seed(), 1)); }});
   Outcome outcome(timing,
                   gpu::check_equal("tokens handed on across the barriers", tokens,
                                    ExpectedToken{start, reach, tokens.size(), timing.repeats}));

@@ -23,8 +23,14 @@ Launch each_repeat(const Once& once) {
   };
 }
 
-/// Queues what must come before each repeat and is not timed, such as restoring an input.
-using Reset = std::function<void()>;
+/// What a case queues between its timed launches. Either may be empty.
+struct Untimed {
+  /// Comes before each repeat: for work that uses up its input, or must find the cache cold.
+  std::function<void()> reset;
+  /// Spoils the output. Comes after the untimed launches of a batch, so that only timed work can
+  /// satisfy the check.
+  std::function<void()> poison;
+};
 
 /// Of the untimed launch that goes ahead of a batch and hides the host's latency.
 constexpr std::int64_t lead_repeats(std::int64_t repeats) { return (repeats + 7) / 8; }
@@ -61,8 +67,9 @@ class Stopwatch {
  public:
   virtual ~Stopwatch() = default;
 
-  /// Takes `count` samples back to back: behind a lead, or with a `reset` each behind that.
-  virtual Batch time(const Launch& launch, std::int64_t repeats, int count, const Reset& reset) = 0;
+  /// Takes `count` samples back to back: behind a lead, or with a reset each behind that.
+  virtual Batch time(const Launch& launch, std::int64_t repeats, int count,
+                     const Untimed& untimed) = 0;
 
   /// Launches once and waits, inside a range that an outside profiler sees under `label`.
   virtual void run(const Launch& launch, std::int64_t repeats, const std::string& label) = 0;

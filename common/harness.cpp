@@ -45,10 +45,10 @@ Harness::Harness(Stopwatch& stopwatch, Settings settings, std::string label, Cla
       label_(std::move(label)),
       claim_(claim) {}
 
-Batch Harness::take(const Launch& launch, std::int64_t repeats, int count, const Reset& reset) {
+Batch Harness::take(const Launch& launch, std::int64_t repeats, int count, const Untimed& untimed) {
   if (settings_.stop_requested()) throw Interrupted();
-  Batch batch = stopwatch_.time(launch, repeats, count, reset);
-  total_repeats_ += (reset ? 0 : lead_repeats(repeats)) + count * repeats;
+  Batch batch = stopwatch_.time(launch, repeats, count, untimed);
+  total_repeats_ += (untimed.reset ? 0 : lead_repeats(repeats)) + count * repeats;
   check_against_host(batch);
   latest_repeat_seconds_ = total_seconds(batch) / static_cast<double>(count * repeats);
   return batch;
@@ -70,9 +70,9 @@ std::int64_t Harness::size_sample(const Launch& launch, Pace pace) {
   throw GpuError("the time does not grow with the work");
 }
 
-Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const Reset& reset) {
+Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const Untimed& untimed) {
   const Launch tallied = [&](std::int64_t repeats) {
-    if (reset) reset();
+    if (untimed.reset) untimed.reset();
     if (repeats > 0) launch(repeats);
     total_repeats_ += repeats;
   };
@@ -82,7 +82,7 @@ Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const 
   const std::int64_t few = 1 + sample_repeats / 32;
   Counted counted;
   try {
-    const Integers repeats = reset ? Integers{0, 0, 1} : Integers{few, few, 2 * few};
+    const Integers repeats = untimed.reset ? Integers{0, 0, 1} : Integers{few, few, 2 * few};
     const auto counts = stopwatch_.count(tallied, repeats, counters_for(claim_));
     for (const auto& [counter, once] : counts.at(1)) {
       if (!counts.back().contains(counter)) continue;
@@ -92,28 +92,28 @@ Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const 
   } catch (const CannotRun& obstacle) {
     counted.obstacle = obstacle.what();
   }
-  // A check takes the last launch to be a sample.
-  stopwatch_.run(tallied, sample_repeats, label_);
   return counted;
 }
 
-Timing Harness::measure(const Launch& launch, Pace pace, const Reset& reset) {
-  if (reset) reset();
+Timing Harness::measure(const Launch& launch, Pace pace, const Untimed& untimed) {
+  if (untimed.poison) untimed.poison();
+  if (untimed.reset) untimed.reset();
   stopwatch_.run(launch, pace.first_repeats, label_);
   total_repeats_ = pace.first_repeats;
   if (settings_.profile) return {.repeats = pace.first_repeats, .total_repeats = total_repeats_};
 
-  Timing timing{.repeats = reset ? 1 : size_sample(launch, pace), .was_reset = reset != nullptr};
+  Timing timing{.repeats = untimed.reset ? 1 : size_sample(launch, pace),
+                .was_reset = untimed.reset != nullptr};
   std::vector<double> seconds;
   std::vector<double> clocks;
   double spent = 0;
   // Nothing has sized a repeat that has a reset, so the first is taken alone.
-  if (reset) latest_repeat_seconds_ = settings_.max_seconds;
+  if (untimed.reset) latest_repeat_seconds_ = settings_.max_seconds;
   do {
     const double sample_seconds = latest_repeat_seconds_ * static_cast<double>(timing.repeats);
     const double affordable = std::ceil((settings_.max_seconds - spent) / sample_seconds);
     const int count = static_cast<int>(std::clamp<double>(affordable, 1, kBatchSamples));
-    const Batch batch = take(launch, timing.repeats, count, reset);
+    const Batch batch = take(launch, timing.repeats, count, untimed);
     spent += batch.host_seconds;
 
     for (const Sample& sample : batch.samples) {
@@ -130,12 +130,14 @@ Timing Harness::measure(const Launch& launch, Pace pace, const Reset& reset) {
   } while ((timing.seconds->spread > kSettledSpread || timing.seconds->count < kBatchSamples) &&
            spent < settings_.max_seconds && timing.seconds->count < pace.most_samples);
   if (!clocks.empty()) timing.clock_hz = summarize(clocks).median;
-  if (settings_.energy && !reset) {
+  if (settings_.energy && !untimed.reset) {
     const SustainedRun run = stopwatch_.sustain(launch, timing.repeats, kEnergySeconds);
     total_repeats_ += run.launches * timing.repeats;
     timing.energy = energy_of(run, timing.repeats);
   }
-  if (settings_.counters) timing.counted = count(launch, timing.repeats, reset);
+  if (settings_.counters) timing.counted = count(launch, timing.repeats, untimed);
+  // Those passes are not timed, so their output must not be what is checked.
+  if (settings_.energy || settings_.counters) take(launch, timing.repeats, 1, untimed);
   timing.total_repeats = total_repeats_;
   return timing;
 }
@@ -148,20 +150,20 @@ void Harness::require_time(double seconds) const {
                 seconds);
 }
 
-double Harness::best_trial(const Launch& launch, std::int64_t repeats, const Reset& reset) {
+double Harness::best_trial(const Launch& launch, std::int64_t repeats, const Untimed& untimed) {
   constexpr int kTrials = 2;
-  const Batch batch = take(launch, repeats, kTrials, reset);
+  const Batch batch = take(launch, repeats, kTrials, untimed);
   return std::ranges::min(batch.samples, {}, &Sample::seconds).seconds /
          static_cast<double>(repeats);
 }
 
-std::size_t Harness::fastest(std::span<const Launch> candidates, const Reset& reset) {
+std::size_t Harness::fastest(std::span<const Launch> candidates, const Untimed& untimed) {
   if (settings_.profile || candidates.size() == 1) return 0;
-  if (!reset) stopwatch_.run(candidates.front(), 1, label_);
-  const std::int64_t repeats = reset ? 1 : size_sample(candidates.front(), kTrialPace);
+  if (!untimed.reset) stopwatch_.run(candidates.front(), 1, label_);
+  const std::int64_t repeats = untimed.reset ? 1 : size_sample(candidates.front(), kTrialPace);
   std::vector<double> seconds;
   for (const Launch& candidate : candidates)
-    seconds.push_back(best_trial(candidate, repeats, reset));
+    seconds.push_back(best_trial(candidate, repeats, untimed));
   return std::ranges::min_element(seconds) - seconds.begin();
 }
 

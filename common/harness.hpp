@@ -68,15 +68,15 @@ class Harness {
 
   [[nodiscard]] std::uint64_t seed() const { return settings_.seed; }
 
-  /// Samples until the spread is small or the case's time is up. A `reset` is for work that uses up
-  /// its input, or must find the cache cold: each sample is then one repeat.
-  Timing measure(const Launch& launch, Pace pace = {}, const Reset& reset = {});
+  /// Samples until the spread is small or the case's time is up. With a reset, each sample is one
+  /// repeat. The last launch is always a timed one.
+  Timing measure(const Launch& launch, Pace pace = {}, const Untimed& untimed = {});
 
   /// Throws TooLong if one repeat of `seconds` is far more than the case has for its samples.
   void require_time(double seconds) const;
 
   /// The index of the candidate whose repeat is shortest. Under a profiler, the first.
-  std::size_t fastest(std::span<const Launch> candidates, const Reset& reset = {});
+  std::size_t fastest(std::span<const Launch> candidates, const Untimed& untimed = {});
 
   /// The time of one repeat, from a few short samples, for a part of a case.
   double quick_seconds(const Launch& launch);
@@ -90,11 +90,11 @@ class Harness {
   [[nodiscard]] PcieLink link() const { return stopwatch_.link(); }
 
  private:
-  Batch take(const Launch& launch, std::int64_t repeats, int count, const Reset& reset = {});
+  Batch take(const Launch& launch, std::int64_t repeats, int count, const Untimed& untimed = {});
   /// The repeats that fill a sample.
   std::int64_t size_sample(const Launch& launch, Pace pace);
-  double best_trial(const Launch& launch, std::int64_t repeats, const Reset& reset);
-  Counted count(const Launch& launch, std::int64_t sample_repeats, const Reset& reset);
+  double best_trial(const Launch& launch, std::int64_t repeats, const Untimed& untimed);
+  Counted count(const Launch& launch, std::int64_t sample_repeats, const Untimed& untimed);
 
   Stopwatch& stopwatch_;
   Settings settings_;

@@ -119,14 +119,13 @@ Result planned_result(const Device& device, const PlannedCase& planned) {
 }
 
 std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,
-                              Backend& backend, const Settings& settings,
-                              const std::function<void(const PlannedCase&)>& on_start) {
+                              Backend& backend, const Settings& settings, const OnStart& on_start) {
   std::vector<Result> results;
   std::unique_ptr<Stopwatch> stopwatch;
   std::optional<double> idle_watts;
   for (const PlannedCase& planned : cases) {
+    if (on_start) on_start(planned, results);
     Result& result = results.emplace_back(planned_result(device, planned));
-    if (on_start) on_start(planned);
     if (planned.body.obstacle) continue;
     try {
       if (settings.stop_requested()) throw Interrupted();

@@ -16,10 +16,13 @@ bool is_shared_with_others(Stopwatch& stopwatch);
 /// The row of a case that has not run.
 Result planned_result(const Device& device, const PlannedCase& planned);
 
+/// Is told of each case just before it starts, and of the rows that the run has given so far.
+using OnStart = std::function<void(const PlannedCase& next, std::span<const Result> finished)>;
+
 /// Gives one row for each case. A case that fails does not stop the others. Once a stop is
 /// requested, the remaining rows are skipped.
 std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,
                               Backend& backend, const Settings& settings,
-                              const std::function<void(const PlannedCase&)>& on_start = {});
+                              const OnStart& on_start = {});
 
 }  // namespace gpubench

@@ -66,7 +66,9 @@ void measure(const std::vector<Device>& devices, const std::vector<Selection>& s
     session.backend.open(device.index);
   }
   Progress progress(session.console, total);
-  const auto on_start = [&](const PlannedCase& planned) { progress.start(planned.id); };
+  const auto on_start = [&](const PlannedCase& planned, std::span<const Result> /*finished*/) {
+    progress.start(planned.id);
+  };
   for (std::size_t i = 0; i < devices.size(); ++i) {
     std::vector<Result> rows = run_cases(devices[i], plans[i], session.backend, settings, on_start);
     conclude(rows, selections);

@@ -38,7 +38,8 @@ std::vector<PlannedCase> plan_rows(const Device& device, std::span<const Benchma
 }  // namespace
 
 SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmarks,
-                      const Floors& floors, Backend& backend, Settings settings) {
+                      const Floors& floors, Backend& backend, Settings settings,
+                      const OnStart& on_start) {
   const HealthJudge judge(
       device, floors,
       device.card && !device.is_slice() ? find_recording(*device.card) : std::nullopt);
@@ -53,7 +54,7 @@ SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmark
 
   // A process that only copies takes no time slices, so only the driver sees it.
   Observations seen{.shared_with_others = device.condition.worked_by_others || is_shared()};
-  std::vector<Result> rows = run_cases(device, cases, backend, settings);
+  std::vector<Result> rows = run_cases(device, cases, backend, settings, on_start);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     int attempts = 1;
     for (; !judge.mark(rows[i]) && attempts < kMostAttempts && !seen.shared_with_others;

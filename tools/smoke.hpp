@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "arch_tables/table.hpp"
-#include "common/benchmark.hpp"
+#include "common/runner.hpp"
 #include "reports/report.hpp"
 
 namespace gpubench {
@@ -16,6 +16,7 @@ struct SmokeResult {
 
 /// Runs a few rows of `benchmarks`, measures those again that miss their floor, and judges the GPU.
 SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmarks,
-                      const Floors& floors, Backend& backend, Settings settings);
+                      const Floors& floors, Backend& backend, Settings settings,
+                      const OnStart& on_start = {});
 
 }  // namespace gpubench

@@ -120,7 +120,6 @@ Outcome time_fma(Harness& harness, std::int64_t blocks) {
   std::memcpy(&constants, problem.constants.data(), sizeof(constants));
   const gpu::Buffer starts(problem.starts);
   const gpu::Buffer<Word> tallies(blocks * kFmaThreads);
-  gpu::fill(tallies, RandomWords(harness.seed(), 2));
 
   const Timing timing = harness.measure(
       [&](std::int64_t repeats) {
@@ -128,7 +127,7 @@ Outcome time_fma(Harness& harness, std::int64_t blocks) {
                     reinterpret_cast<const Chains<Type>*>(starts.data()), constants, tallies.data(),
                     kFmaStepsPerRepeat, static_cast<int>(repeats));
       },
-      kComputePace);
+      kComputePace, {.poison = [&] { gpu::fill(tallies, RandomWords(harness.seed(), 2)); }});
 
   std::vector<Word> sums(kDistinctThreads);
   for (std::size_t i = 0; i < problem.ends.size(); ++i) {

@@ -115,8 +115,10 @@ Outcome time_matrix(Harness& harness, std::int64_t blocks) {
                                                      shape.n);
   const gpu::Buffer<Word> tallies(blocks * kThreads);
   const gpu::Buffer<Word> last_sums(blocks * kThreads);
-  gpu::fill(products, RandomWords(harness.seed(), 2));
-  gpu::fill(tallies, RandomWords(harness.seed(), 2));
+  const auto poison = [&] {
+    products.poison();
+    gpu::fill(tallies, RandomWords(harness.seed(), 2));
+  };
 
   const Timing timing = harness.measure(
       [&](std::int64_t repeats) {
@@ -124,7 +126,7 @@ Outcome time_matrix(Harness& harness, std::int64_t blocks) {
                     products.data(), tallies.data(), last_sums.data(), kSteps,
                     static_cast<int>(repeats));
       },
-      kComputePace);
+      kComputePace, {.poison = poison});
 
   const gpu::Buffer expected(expected_product(shape, a, b, kSteps, addition_error(Type)));
   Outcome outcome(

@@ -63,17 +63,18 @@ class EventStopwatch final : public Stopwatch {
   EventStopwatch(int device, std::int64_t multiprocessors, const Telemetry& telemetry)
       : multiprocessors_(multiprocessors), tick_hz_(tick_hz(device)), telemetry_(telemetry) {}
 
-  Batch time(const Launch& work, std::int64_t repeats, int count, const Reset& reset) override {
+  Batch time(const Launch& work, std::int64_t repeats, int count, const Untimed& untimed) override {
     const std::int64_t stamp_count = (count + 1) * multiprocessors_;
     if (stamps_.size() < stamp_count) stamps_ = Buffer<ClockStamp>(stamp_count);
     const std::vector<Event> starts(count);
     const std::vector<Event> stops(count);
 
     const double host_start = host_seconds();
-    if (!reset) work(lead_repeats(repeats));
+    if (!untimed.reset) work(lead_repeats(repeats));
+    if (untimed.poison) untimed.poison();
     stamp(0);
     for (int i = 0; i < count; ++i) {
-      if (reset) reset();
+      if (untimed.reset) untimed.reset();
       starts[i].record();
       work(repeats);
       stops[i].record();

@@ -29,9 +29,10 @@ class Shirker : public FakeStopwatch {
           return 7e-4 * static_cast<double>(repeats);
         }}) {}
 
-  Batch time(const Launch& launch, std::int64_t repeats, int count, const Reset& reset) override {
+  Batch time(const Launch& launch, std::int64_t repeats, int count,
+             const Untimed& untimed) override {
     return FakeStopwatch::time([&](std::int64_t asked) { launch(asked > 1 ? asked - 1 : asked); },
-                               repeats, count, reset);
+                               repeats, count, untimed);
   }
 };
 

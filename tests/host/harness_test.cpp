@@ -117,7 +117,7 @@ TEST(Harness, AResetComesBeforeEveryRepeatAndIsNeitherTimedNorCounted) {
   }});
   Harness harness(stopwatch, {.counters = true}, "test");
   const Timing timing =
-      harness.measure(each_repeat([&] { order += 'w'; }), {}, [&] { order += 'r'; });
+      harness.measure(each_repeat([&] { order += 'w'; }), {}, {.reset = [&] { order += 'r'; }});
   EXPECT_THAT(order, ::testing::MatchesRegex("(r+w)+"));
   EXPECT_EQ(timing.total_repeats, std::ranges::count(order, 'w'));
   EXPECT_EQ(timing.repeats, 1);
@@ -128,7 +128,7 @@ TEST(Harness, AResetComesBeforeEveryRepeatAndIsNeitherTimedNorCounted) {
 TEST(Harness, ALongRepeatWithAResetIsSampledOnce) {
   FakeStopwatch stopwatch({.seconds = [](std::int64_t, int) { return 0.9; }});
   Harness harness(stopwatch, {}, "test");
-  EXPECT_EQ(harness.measure([](std::int64_t) {}, {}, [] {}).total_repeats, 2);
+  EXPECT_EQ(harness.measure([](std::int64_t) {}, {}, {.reset = [] {}}).total_repeats, 2);
 }
 
 }  // namespace

@@ -43,11 +43,13 @@ class FakeStopwatch : public Stopwatch {
  public:
   explicit FakeStopwatch(FakeGpu gpu = {}) : gpu_(std::move(gpu)) {}
 
-  Batch time(const Launch& launch, std::int64_t repeats, int count, const Reset& reset) override {
+  Batch time(const Launch& launch, std::int64_t repeats, int count,
+             const Untimed& untimed) override {
     Batch batch{.throttle_reasons = gpu_.throttle_reasons};
-    if (!reset) launch(lead_repeats(repeats));
+    if (!untimed.reset) launch(lead_repeats(repeats));
+    if (untimed.poison) untimed.poison();
     for (int i = 0; i < count; ++i, ++samples) {
-      if (reset) reset();
+      if (untimed.reset) untimed.reset();
       launch(repeats);
       batch.samples.push_back({gpu_.seconds(repeats, samples), gpu_.clock_hz(samples)});
       batch.host_seconds += gpu_.host_over_event_time * batch.samples.back().seconds;

@@ -61,15 +61,16 @@ Outcome run_constant(Harness& harness, bool divergent, int bits, std::int64_t bl
                                        sizeof(constant_table), 0, GPU_API(MemcpyHostToDevice)),
                "filling constant memory");
   const gpu::Buffer<std::uint32_t> sums(blocks * kConstantThreads);
-  gpu::fill(sums, RandomWords(harness.seed(), 1));
 
   const auto kernel = gpu::with_width(bits, [&](auto width) {
     return divergent ? constant_kernel<true, decltype(width)::value>
                      : constant_kernel<false, decltype(width)::value>;
   });
-  const Timing timing = harness.measure([&](std::int64_t repeats) {
-    gpu::launch(kernel, {blocks, kConstantThreads}, static_cast<int>(repeats), sums.data());
-  });
+  const Timing timing = harness.measure(
+      [&](std::int64_t repeats) {
+        gpu::launch(kernel, {blocks, kConstantThreads}, static_cast<int>(repeats), sums.data());
+      },
+      {}, {.poison = [&] { gpu::fill(sums, RandomWords(harness.seed(), 1)); }});
   const gpu::Buffer expected(expected_sums(table, divergent, bits / 32, timing.repeats));
   return {timing, gpu::check_equal("each thread's sum of all that it loaded", sums,
                                    gpu::Repeating(expected))};

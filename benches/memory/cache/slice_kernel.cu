@@ -124,8 +124,7 @@ Outcome time_slices(Harness& harness, const Slices& slices) {
   const RandomWords poison(harness.seed(), 1);
   const gpu::Buffer<std::uint32_t> data(slices.bytes() / 4);
   const gpu::Buffer<std::uint32_t> sums(slices.blocks * slices.threads);
-  gpu::fill(data, Mode == CacheMode::write ? poison : random);
-  gpu::fill(sums, poison);
+  if (Mode != CacheMode::write) gpu::fill(data, random);
 
   Path<Mode, Bits> path{reinterpret_cast<gpu::Words<Bits>*>(data.data())};
   std::optional<gpu::Texture<Bits>> texture;
@@ -139,7 +138,8 @@ Outcome time_slices(Harness& harness, const Slices& slices) {
         gpu::launch(kernel, {slices.blocks, slices.threads}, path, slices,
                     static_cast<int>(repeats * slices.steps), random, sums.data());
       },
-      {.sample_seconds = 4e-3, .most_samples = 10});
+      {.sample_seconds = 4e-3, .most_samples = 10},
+      {.poison = [&] { gpu::fill(Mode == CacheMode::write ? data : sums, poison); }});
   if constexpr (Mode == CacheMode::write) {
     return {timing, gpu::check_equal("each word of each slice", data,
                                      ExpectedWord{slices, random, timing.repeats})};

@@ -123,9 +123,9 @@ class StreamRun {
     const std::size_t best = harness.fastest(launches);
 
     // Only now, so that what is checked is the work of the shape that is timed.
-    gpu::fill(c_, data_.poison);
     sum_.clear();
-    const Timing timing = harness.measure(launches[best]);
+    const Timing timing =
+        harness.measure(launches[best], {}, {.poison = [&] { gpu::fill(c_, data_.poison); }});
 
     Outcome outcome(timing, check(timing.total_repeats));
     const Shape shape = kShapes.at(best);

@@ -42,7 +42,6 @@ Outcome time_shared_traffic(Harness& harness, const SharedTraffic& traffic, doub
   const gpu::Buffer device_first_elements(first_elements);
   const gpu::Buffer<BlockSpan> spans(grid.blocks);
   const gpu::Buffer<std::uint32_t> output(grid.blocks * block_words);
-  gpu::fill(output, RandomWords(harness.seed(), 1));
   const TrafficArgs args{device_tile.data(),
                          device_first_elements.data(),
                          output.data(),
@@ -55,7 +54,8 @@ Outcome time_shared_traffic(Harness& harness, const SharedTraffic& traffic, doub
                                                           : gpu::launch<TrafficArgs, int>;
   const Timing timing = harness.measure(
       [&](std::int64_t repeats) { launch(kernel, grid, args, static_cast<int>(repeats)); },
-      {.sample_seconds = sample_seconds, .first_repeats = 33});
+      {.sample_seconds = sample_seconds, .first_repeats = 33},
+      {.poison = [&] { gpu::fill(output, RandomWords(harness.seed(), 1)); }});
 
   const gpu::Buffer expected(expected_output(traffic, tile, step, timing.repeats));
   const char* const method = stores(traffic.mode)

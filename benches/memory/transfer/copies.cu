@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <future>
 #include <optional>
 #include <vector>
@@ -51,10 +52,19 @@ class HostCopy {
         device_(copies.words),
         pinned_(copies.memory == HostMemory::pinned ? copies.words : 0),
         pageable_(copies.memory == HostMemory::pageable ? copies.words : 0) {
-    const RandomWords poison(seed, 2);
-    gpu::fill(device_, to_device ? random_ : poison);
-    gpu::copy_async(host(), device_.data(), device_.bytes());
-    gpu::fill(device_, to_device ? poison : random_);
+    gpu::fill(device_, random_);
+    if (to_device) gpu::copy_async(host(), device_.data(), device_.bytes());
+  }
+
+  void poison() {
+    if (to_device_) {
+      device_.poison();
+    } else if (pageable_.empty()) {
+      gpu::fill(pinned_, gpu::Constant<Word>{~0U});
+    } else {
+      gpu::wait_for_device();
+      std::ranges::fill(pageable_, ~0U);
+    }
   }
 
   void launch(std::int64_t repeats) {
@@ -83,7 +93,8 @@ class HostCopy {
 
 Outcome run_one_way(Harness& harness, const Copies& copies) {
   HostCopy copy(copies, copies.route == Route::to_device, harness.seed());
-  const Timing timing = harness.measure([&](std::int64_t repeats) { copy.launch(repeats); }, kPace);
+  const Timing timing = harness.measure([&](std::int64_t repeats) { copy.launch(repeats); }, kPace,
+                                        {.poison = [&] { copy.poison(); }});
   return {timing, copy.check()};
 }
 
@@ -100,7 +111,11 @@ Outcome run_both_ways(Harness& harness, const Copies& copies) {
     in.launch(repeats);
     outward.get();
   };
-  const Timing timing = harness.measure(launch, kPace);
+  const auto poison = [&] {
+    in.poison();
+    out.poison();
+  };
+  const Timing timing = harness.measure(launch, kPace, {.poison = poison});
   return {timing, in.check() + out.check()};
 }
 
@@ -112,14 +127,20 @@ Outcome run_to_peer(Harness& harness, const Copies& copies) {
   std::optional<gpu::Buffer<Word>> destination;
   {
     const gpu::DeviceScope scope(copies.peer.index);
-    gpu::fill(destination.emplace(copies.words), RandomWords(harness.seed(), 2));
-    gpu::wait_for_device();
+    destination.emplace(copies.words);
   }
+  // The two GPUs' streams know nothing of each other, so the host keeps them in order.
+  const auto poison = [&] {
+    gpu::wait_for_device();
+    const gpu::DeviceScope scope(copies.peer.index);
+    destination->poison();
+    gpu::wait_for_device();
+  };
   const Timing timing = harness.measure(
       [&](std::int64_t repeats) {
         enqueue(copies, destination->data(), source.data(), repeats, nullptr);
       },
-      kPace);
+      kPace, {.poison = poison});
   const gpu::DeviceScope scope(copies.peer.index);
   return {timing, gpu::check_equal("each word on the peer", *destination, random)};
 }

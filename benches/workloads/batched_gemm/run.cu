@@ -176,8 +176,8 @@ Outcome run_batch(Harness& harness, const Device& device, const BatchProblem& pr
     }));
   }
   const std::size_t best = harness.fastest(launches);
-  batch.c().poison();
-  const Timing timing = harness.measure(launches[best], {.most_samples = 15});
+  const Timing timing = harness.measure(launches[best], {.most_samples = 15},
+                                        {.poison = [&] { batch.c().poison(); }});
 
   const gpu::Buffer expected(problem.expected);
   const double depth = std::ranges::max(problem.shapes, {}, &Shape::k).k;

@@ -148,12 +148,12 @@ class Factoring {
 template <class T>
 Outcome run(Harness& harness, const FactorJob& job, bool by_vendor) {
   const Factoring<T> factoring(job, harness.seed());
-  const Reset reset = [&] { factoring.reset(); };
+  const Untimed untimed{.reset = [&] { factoring.reset(); }};
   const std::vector<Launch> launches =
       by_vendor ? factoring.vendor_launches()
                 : std::vector{each_repeat([&] { launch_factor(factoring.batch()); })};
-  const std::size_t best = harness.fastest(launches, reset);
-  const Timing timing = harness.measure(launches[best], {.most_samples = 5}, reset);
+  const std::size_t best = harness.fastest(launches, untimed);
+  const Timing timing = harness.measure(launches[best], {.most_samples = 5}, untimed);
   return factoring.judge(timing, by_vendor, best == 1);
 }
 

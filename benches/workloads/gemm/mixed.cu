@@ -111,17 +111,17 @@ Timing measure(Harness& harness, const Product& product, const Square<T>& c,
                const Multiply& multiply) {
   const Square<T> a(product.n, product.input(harness.seed(), 0));
   const Square<T> b(product.n, product.input(harness.seed(), 1));
-  c.memory.poison();
-  return product.measure(harness, [&] { multiply(a.view, b.view, c.view); });
+  return product.measure(
+      harness, [&] { multiply(a.view, b.view, c.view); }, [&] { c.memory.poison(); });
 }
 
 Outcome run_fp64(Harness& harness, const Product& product) {
   const Square<double> a(product.n, product.input(harness.seed(), 0));
   const Square<double> b(product.n, product.input(harness.seed(), 1));
   const Square<double> c(product.n);
-  c.memory.poison();
-  const Timing timing =
-      product.measure(harness, [&] { gpu::blas<double>().multiply(1, a.view, b.view, 0, c.view); });
+  const Timing timing = product.measure(
+      harness, [&] { gpu::blas<double>().multiply(1, a.view, b.view, 0, c.view); },
+      [&] { c.memory.poison(); });
   return {timing, check_product(a.view, b.view, c.view, harness.seed())};
 }
 

@@ -41,10 +41,12 @@ struct Product {
 
   /// A long product is timed one at a time, which spares it the launches that size and lead a
   /// sample.
-  Timing measure(Harness& harness, const std::function<void()>& once) const {
+  Timing measure(Harness& harness, const std::function<void()>& once,
+                 const std::function<void()>& poison) const {
     constexpr double kLongSeconds = 0.05;
-    return harness.measure(each_repeat(once), {.most_samples = 5},
-                           least_seconds > kLongSeconds ? Reset([] {}) : Reset());
+    return harness.measure(
+        each_repeat(once), {.most_samples = 5},
+        least_seconds > kLongSeconds ? Untimed{.reset = poison} : Untimed{.poison = poison});
   }
 };
 

@@ -85,12 +85,12 @@ Outcome run_streamed(Harness& harness, const Product& product) {
   const gpu::PinnedBuffer<double> c(n * n);
   gpu::fill(a, product.input(harness.seed(), 0));
   gpu::fill(b, product.input(harness.seed(), 1));
-  gpu::fill(c, gpu::Constant<double>{NAN});
   const auto view = [n](const gpu::PinnedBuffer<double>& memory) {
     return Matrix{memory.data(), n, n};
   };
-  const Timing timing =
-      product.measure(harness, [&] { streamer.multiply(view(a), view(b), view(c)); });
+  const Timing timing = product.measure(
+      harness, [&] { streamer.multiply(view(a), view(b), view(c)); },
+      [&] { gpu::fill(c, gpu::Constant<double>{NAN}); });
   return {timing, check_product(view(a), view(b), view(c), harness.seed())};
 }
 

@@ -140,8 +140,8 @@ Outcome run(Harness& harness, const Device& device, const Lookups& lookups) {
   for (const gpu::Grid& grid : grids) launches.push_back(launch_of(grid, true, true));
   const std::size_t best = harness.fastest(launches);
 
-  gpu::fill(answers, Answers<Key, Find>{keys, 0xff});
-  const Timing timing = harness.measure(launches[best], {.most_samples = 15});
+  const auto poison = [&] { gpu::fill(answers, Answers<Key, Find>{keys, 0xff}); };
+  const Timing timing = harness.measure(launches[best], {.most_samples = 15}, {.poison = poison});
   Outcome outcome(timing, gpu::check_equal("every answer", answers, Answers<Key, Find>{keys}));
   if (!timing.seconds) return outcome;
 

@@ -138,10 +138,10 @@ Outcome measure(Harness& harness, const Device& device, SparseProblem& problem,
   const DeviceProblem<T> on_device(problem);
   const gpu::Grid sweep{divide_up(run.eviction_bytes, 16 * kSpmvThreads), kSpmvThreads};
   const gpu::Buffer<gpu::Words<128>> zeros(sweep.blocks * sweep.threads);
-  Reset evict;
+  Untimed untimed{.poison = [&] { on_device.y().poison(); }};
   if (run.eviction_bytes > 0) {
     zeros.clear();
-    evict = [&] { gpu::launch(evict_kernel, sweep, zeros.data()); };
+    untimed.reset = [&] { gpu::launch(evict_kernel, sweep, zeros.data()); };
   }
 
   const auto set_ups = on_device.set_ups(run.kernel, device);
@@ -152,10 +152,8 @@ Outcome measure(Harness& harness, const Device& device, SparseProblem& problem,
     launches.push_back(run.products_per_repeat > 1 ? gpu::replayed(run.products_per_repeat, product)
                                                    : each_repeat([product] { product(nullptr); }));
   }
-  const std::size_t best = harness.fastest(launches, evict);
-
-  on_device.y().poison();
-  const Timing timing = harness.measure(launches[best], {.most_samples = 15}, evict);
+  const std::size_t best = harness.fastest(launches, untimed);
+  const Timing timing = harness.measure(launches[best], {.most_samples = 15}, untimed);
   Outcome outcome(timing, problem.check(on_device.y().download()));
   if (timing.seconds && run.kernel >= SpmvKernel::balanced) {
     // A second time, now that the library and its kernels are loaded.

@@ -145,9 +145,9 @@ Outcome run(Harness& harness, const Solve& solve) {
   const MatrixView<T> x{x_memory.data(), n, n};
   const RandomReals<T> b{{harness.seed(), 1}};
   gpu::fill(l_memory, Triangle<T>{{{harness.seed(), 0}}, n});
-  const auto measure = [&](auto once) {
+  const auto measure = [&](auto once, const std::function<void()>& poison = {}) {
     return harness.measure(each_repeat(once), {.most_samples = 15},
-                           [&] { gpu::fill(x_memory, b); });
+                           {.reset = [&] { gpu::fill(x_memory, b); }, .poison = poison});
   };
 
   if (solve.kernel == TrsmKernel::vendor)
@@ -156,9 +156,8 @@ Outcome run(Harness& harness, const Solve& solve) {
     const gpu::Buffer<T> product(n * n);
     const MatrixView<T> left = l.column_block(0, solve.gemm_depth());
     const MatrixView<T> right = x.row_block(0, solve.gemm_depth());
-    product.poison();
-    const Timing timing =
-        measure([&] { blas.multiply(1, left, right, 0, {product.data(), n, n}); });
+    const Timing timing = measure([&] { blas.multiply(1, left, right, 0, {product.data(), n, n}); },
+                                  [&] { product.poison(); });
     return {timing, check_product(left, right, {product.data(), n, n}, harness.seed())};
   }
 
