@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,7 +15,11 @@
 namespace gpubench {
 
 inline constexpr std::int64_t kMaxJsonBytes = std::int64_t{64} << 20;
-inline constexpr int kMaxJsonDepth = 16;
+
+struct JsonTree;
+
+/// The file's bytes. It stops reading once it has over `most` of them. Throws InputError.
+std::string read_start(const std::string& path, std::int64_t most);
 
 /// Replaces bytes that are not UTF-8, as a file's name may hold.
 std::string valid_utf8(const std::string& text);
@@ -54,13 +57,12 @@ class JsonNode {
  private:
   struct Document;
 
-  JsonNode(std::shared_ptr<const Document> document, const nlohmann::ordered_json& value,
-           std::string path);
-  [[nodiscard]] JsonNode member(const std::string& key, const nlohmann::ordered_json& value) const;
+  JsonNode(std::shared_ptr<const Document> document, const JsonTree& value, std::string path);
+  [[nodiscard]] JsonNode member(const std::string& key, const JsonTree& value) const;
   void expect(bool holds, std::string_view expected) const;
 
   std::shared_ptr<const Document> document_;
-  const nlohmann::ordered_json* value_;
+  const JsonTree* value_;
   std::string path_;
 };
 
