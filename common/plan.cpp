@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "common/row_ids.hpp"
 
 namespace gpubench {
 
@@ -90,6 +91,9 @@ std::vector<PlannedCase> Selection::plan(const Device& device) const {
     if (was_given && std::ranges::none_of(cases, uses_axis)) {
       throw InputError(fmt::format("--{} does not apply to {}", axis.name, cases.front().id));
     }
+  }
+  for (const Chosen& chosen : chosen_) {
+    if (chosen.axis.kind == Axis::Kind::path) shorten_paths_in_ids(chosen.axis.name, cases);
   }
   for (PlannedCase& each : cases) each.body = benchmark_.plan(device, each.params);
   return cases;

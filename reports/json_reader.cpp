@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
+#include "base/host_memory.hpp"
+#include "common/row_ids.hpp"
 #include "reports/json.hpp"
 #include "reports/keys.hpp"
 
@@ -16,6 +19,9 @@ constexpr std::int64_t kLargestInteger = std::int64_t{1} << 53;
 
 /// Each parameter and metric is a CSV column of every row, so their number is bounded.
 constexpr std::size_t kMostFieldNames = 256;
+
+/// Version 0.1.0 put the whole paths of these axes in its ids.
+constexpr std::array kPathAxes{"matrix", "shapes"};
 
 template <class T>
 T decode(const JsonNode& node);
@@ -107,10 +113,13 @@ Report read_report(const JsonNode& file) {
     file.fail(fmt::format("schema {} needs a newer gpubench; this one reads up to {}", version,
                           kSchemaVersion));
   }
-  auto report = decode<Report>(file);
-  check_rows(file.at("results"), report);
-  for (Result& result : report.results) result.params = params_in_axis_order(result);
-  return report;
+  return within_memory("reading " + file.file(), [&] {
+    auto report = decode<Report>(file);
+    check_rows(file.at("results"), report);
+    for (const char* axis : kPathAxes) shorten_paths_in_ids(axis, report.results);
+    for (Result& result : report.results) result.params = params_in_axis_order(result);
+    return report;
+  });
 }
 
 }  // namespace gpubench
