@@ -4,16 +4,18 @@
 #include <map>
 #include <string_view>
 
+#include "base/json_input.hpp"
 #include "base/text.hpp"
 #include "reports/keys.hpp"
 
 namespace gpubench {
 namespace {
 
-std::string escape(std::string text) {
+std::string escape(const std::string& raw) {
+  std::string text = printable(valid_utf8(raw));
   // A spreadsheet would run a cell that starts with one of these as a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  if (text.find_first_of("=+-@") == 0) text.insert(0, "'");
+  if (text.find_first_of(",\"") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
@@ -83,13 +85,23 @@ std::string write_rows(const std::vector<T>& rows, const Fields& always, FieldsO
 std::string to_csv(const Report& report) {
   std::map<std::int64_t, std::string> device_names;
   for (const DeviceRecord& device : report.devices) device_names[device.index] = device.name;
-  return write_rows(report.results, row_of({}, ""), [&](const Result& result) {
+  const auto fields_of = [&](const Result& result) {
     return row_of(result, device_names[result.device]);
-  });
+  };
+  return with_host_column(write_rows(report.results, row_of({}, ""), fields_of), report.run);
 }
 
 std::string to_csv(const std::vector<Fields>& rows) {
   return write_rows(rows, {}, std::identity());
+}
+
+std::string with_host_column(std::string_view csv, const RunInfo& run) {
+  const std::string host = escape(run.host.value_or(""));
+  std::string text;
+  // No cell holds a line break, so each line is a row.
+  for (const std::string_view line : split(csv.substr(0, csv.size() - 1), '\n'))
+    text += std::string(line) + ',' + (text.empty() ? "host" : host) + '\n';
+  return text;
 }
 
 }  // namespace gpubench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "reports/report.hpp"
 
@@ -10,5 +11,8 @@ namespace gpubench {
 std::string to_csv(const Report& report);
 
 std::string to_csv(const std::vector<Fields>& rows);
+
+/// Adds the run's host as the last column of what `to_csv` gave.
+std::string with_host_column(std::string_view csv, const RunInfo& run);
 
 }  // namespace gpubench

@@ -70,7 +70,7 @@ TEST(Reports, NamesFromAFileStayText) {
   report.devices[0].name = "=cmd|'x',\"y\"\n<b>\x1b[2J\xc2\x9b";
   EXPECT_THAT(terminal(report), StartsWith("=cmd|'x',\"y\"?<b>?[2J? (sm_90"));
   EXPECT_THAT(to_markdown(report_page(report)), HasSubstr(R"(=cmd\|'x',"y"?\<b\>?\[2J?)"));
-  EXPECT_THAT(to_csv(report), HasSubstr(",\"'=cmd|'x',\"\"y\"\"\n<b>"));
+  EXPECT_THAT(to_csv(report), HasSubstr(",\"'=cmd|'x',\"\"y\"\"?<b>?[2J?\","));
 }
 
 TEST(Json, ReadsBackWhatItWrote) {
