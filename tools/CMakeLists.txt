@@ -10,7 +10,7 @@ list(JOIN GPUBENCH_ARCHITECTURES " " architectures)
 configure_file(version.cpp.in version.cpp @ONLY)
 
 gpubench_library(tools
-  command_line.cpp listing.cpp output_file.cpp outputs.cpp program.cpp progress.cpp session.cpp
+  command_line.cpp listing.cpp output_file.cpp outputs.cpp program.cpp progress.cpp saved_result.cpp session.cpp
   site.cpp smoke.cpp stop_signal.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 target_link_libraries(gpubench_tools PUBLIC gpubench_reports PRIVATE CLI11::CLI11)
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/host_memory.hpp"
+#include "tools/saved_result.hpp"
 
 namespace gpubench {
 
@@ -19,9 +21,15 @@ std::string render(const Document& document, Format format) {
   }
 }
 
+bool measures(const Request& request) {
+  using enum Request::Command;
+  return request.command == smoke || (request.command == benchmarks && !request.card);
+}
+
 }  // namespace
 
-Outputs::Outputs(const Request& request, const Console& console) : console_(console) {
+Outputs::Outputs(const Request& request, const Console& console)
+    : console_(console), measures_(measures(request)) {
   std::vector<std::string> in_use = request.arch_tables;
   in_use.insert(in_use.end(), request.files.begin(), request.files.end());
   for (const Selection& selection : request.selections)
@@ -38,8 +46,19 @@ Outputs::Outputs(const Request& request, const Console& console) : console_(cons
       throw InputError(fmt::format("--{} would replace {}, which this command also uses",
                                    name_of(format), other));
     }
+    protect_measurement(file, format);
     in_use.push_back(path);
   }
+}
+
+void Outputs::protect_measurement(const OutputFile& file, Format format) const {
+  if (!file.holds_data()) return;
+  const std::optional<Format> held = format_of_measurement(file.path());
+  if (!held || (measures_ && held == format)) return;
+  throw InputError(fmt::format(
+      "--{} would replace the measured result in {}, which only a new measurement with --{} may "
+      "do; name another file, or remove that one",
+      name_of(format), file.path(), name_of(*held)));
 }
 
 ExitCode Outputs::write(const Document& document, bool partial) const {
@@ -47,7 +66,9 @@ ExitCode Outputs::write(const Document& document, bool partial) const {
   // Files come first, because a closed pipe on stdout ends the process.
   for (const auto& [format, file] : files_) {
     try {
-      write_file(file, render(document, format), partial);
+      const auto text = within_memory("writing " + file.path(),
+                                      [&, &as = format] { return render(document, as); });
+      write_file(file, format, text, partial);
     } catch (const InputError& error) {
       console_.complain(error.what());
       complete = false;
@@ -59,12 +80,14 @@ ExitCode Outputs::write(const Document& document, bool partial) const {
   return complete && console_.out ? document.code : graver(document.code, ExitCode::bad_input);
 }
 
-void Outputs::write_file(const OutputFile& file, const std::string& text, bool partial) const {
+void Outputs::write_file(const OutputFile& file, Format format, const std::string& text,
+                         bool partial) const {
   if (!partial || !file.holds_data()) {
     file.write(text);
     return;
   }
   const OutputFile beside(file.path() + ".partial");
+  protect_measurement(beside, format);
   beside.write(text);
   console_.complain(
       fmt::format("kept {}; the finished rows are in {}", file.path(), beside.path()));

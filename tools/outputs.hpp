@@ -14,7 +14,8 @@ namespace gpubench {
 /// Where a command's result goes: files, and one format or the table on stdout.
 class Outputs {
  public:
-  /// Throws InputError for a file that cannot be written, or that would replace an input.
+  /// Throws InputError for a file that cannot be written, that would replace an input, or
+  /// that holds a measurement which this command does not make anew.
   Outputs(const Request& request, const Console& console);
 
   /// Writes all that it can, and returns the command's exit code. A `partial` result does not
@@ -22,9 +23,12 @@ class Outputs {
   [[nodiscard]] ExitCode write(const Document& document, bool partial = false) const;
 
  private:
-  void write_file(const OutputFile& file, const std::string& text, bool partial) const;
+  void protect_measurement(const OutputFile& file, Format format) const;
+  void write_file(const OutputFile& file, Format format, const std::string& text,
+                  bool partial) const;
 
   const Console& console_;
+  bool measures_;
   std::map<Format, OutputFile> files_;
   std::optional<Format> on_stdout_;
 };
