@@ -158,6 +158,11 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
       result.metrics.set("estimate", planned.body.work / estimate.seconds);
     } catch (const CannotRun& obstacle) {
       conclude(result, Status::skipped, obstacle.what());
+    } catch (const std::bad_alloc&) {
+      // Neither this nor a bad input is the GPU's fault. `on_start` has seen the finished rows.
+      throw;
+    } catch (const InputError&) {
+      throw;
     } catch (const std::exception& error) {
       conclude(result, Status::error,
                fmt::format("device {} ({}): {}", device.index, device.reported.name, error.what()));

@@ -121,7 +121,10 @@ Page report_page(const Report& report) {
       page.push_back(summary_section(rows));
   }
   if (report.run.interrupted) page.push_back({.title = "The run was interrupted."});
-  if (report.run.error) page.push_back({.title = "Nothing ran: " + *report.run.error});
+  if (report.run.error) {
+    const char* const outcome = report.results.empty() ? "Nothing ran: " : "The run ended early: ";
+    page.push_back({.title = outcome + *report.run.error});
+  }
   return page;
 }
 

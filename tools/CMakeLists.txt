@@ -9,10 +9,12 @@ endif()
 list(JOIN GPUBENCH_ARCHITECTURES " " architectures)
 configure_file(version.cpp.in version.cpp @ONLY)
 
+find_package(Threads REQUIRED)
 gpubench_library(tools
-  command_line.cpp listing.cpp output_file.cpp outputs.cpp program.cpp progress.cpp saved_result.cpp session.cpp
-  site.cpp smoke.cpp stop_signal.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
-target_link_libraries(gpubench_tools PUBLIC gpubench_reports PRIVATE CLI11::CLI11)
+  command_line.cpp listing.cpp live_report.cpp measure.cpp out_of_memory.cpp output_file.cpp
+  outputs.cpp program.cpp progress.cpp saved_result.cpp session.cpp site.cpp smoke.cpp
+  stop_signal.cpp watchdog.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+target_link_libraries(gpubench_tools PUBLIC gpubench_reports PRIVATE CLI11::CLI11 Threads::Threads)
 
 add_executable(gpubench main.cpp)
 target_link_libraries(gpubench PRIVATE gpubench_tools gpubench_benches)

@@ -3,23 +3,22 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <set>
 
 #include "base/errors.hpp"
+#include "base/host_memory.hpp"
 #include "reports/compare.hpp"
+#include "reports/csv.hpp"
 #include "reports/fleet.hpp"
 #include "reports/json.hpp"
 #include "reports/recordings.hpp"
 #include "reports/report_page.hpp"
 #include "tools/command_line.hpp"
 #include "tools/listing.hpp"
-#include "tools/outputs.hpp"
-#include "tools/session.hpp"
+#include "tools/measure.hpp"
 #include "tools/site.hpp"
-#include "tools/stop_signal.hpp"
 #include "tools/version.hpp"
 
 namespace gpubench {
@@ -34,10 +33,6 @@ RunInfo start_run(const std::vector<std::string>& argv, const Backend& backend) 
           .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
           .host = host_name(),
           .backend = backend.name()};
-}
-
-std::string describe(const NoGpuError& error) {
-  return fmt::format("no usable GPU: {}", error.what());
 }
 
 Table load_table(const Request& request) {
@@ -59,8 +54,12 @@ ExitCode show(const Request& request, const Outputs& outputs) {
 Document compare_files(const Request& request, const Console& console) {
   try {
     const Report base = load_report(request.files.at(0));
-    return compare(base, load_report(request.files.at(1)),
-                   request.threshold.value_or(kCompareThreshold));
+    const Report fresh = load_report(request.files.at(1));
+    Document document = within_memory("comparing", [&] {
+      return compare(base, fresh, request.threshold.value_or(kCompareThreshold));
+    });
+    document.csv = [csv = document.csv, run = fresh.run] { return with_host_column(csv(), run); };
+    return document;
   } catch (const InputError& error) {
     // Written like any other verdict, so that an earlier pass does not stay in its place.
     console.complain(error.what());
@@ -78,7 +77,8 @@ Document judge_fleet(const Request& request) {
     const auto path = std::filesystem::canonical(file, unreadable);
     if (!unreadable && !seen.insert(path).second) continue;
     try {
-      fleet.add(file, read_report(JsonNode::read(file)));
+      const Report report = read_report(JsonNode::read(file));
+      fleet.add(file, report);
     } catch (const InputError& error) {
       fleet.add_unreadable(file, error.what());
     }
@@ -86,36 +86,8 @@ Document judge_fleet(const Request& request) {
   return fleet.judge(request.threshold.value_or(kFleetThreshold));
 }
 
-ExitCode measure(const Request& request, const Session& session, const Outputs& outputs,
-                 Report& report) {
-  const StopSignal stop_signal;
-  const auto start = std::chrono::steady_clock::now();
-  const bool is_smoke = request.command == Command::smoke;
-  try {
-    carry_out(request, session, report);
-  } catch (const NoGpuError& error) {
-    // For a health check this is an answer, and yesterday's file must not stand in for it.
-    if (!is_smoke) throw;
-    report.run.error = describe(error);
-    session.console.complain(*report.run.error);
-  }
-  report.run.seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-
-  const auto first_with = [&](Status status) {
-    return std::ranges::find(report.results, status, &Result::status);
-  };
-  const auto trouble = std::min(first_with(Status::failed), first_with(Status::error));
-  if (trouble != report.results.end())
-    session.console.complain(fmt::format("{}: {}", trouble->id, trouble->reason.value_or("")));
-  const Document document = report_document(report, report_page(report));
-  const bool has_gaps =
-      document.code == ExitCode::nothing_ran || first_with(Status::error) != report.results.end();
-  return outputs.write(document, report.run.interrupted || (has_gaps && !is_smoke));
-}
-
 ExitCode execute(const Request& request, const std::vector<Benchmark>& benchmarks, Backend& backend,
-                 const Console& console, Report& report) {
+                 const Console& console, std::chrono::milliseconds grace, const RunInfo& run) {
   const Outputs outputs(request, console);
   switch (request.command) {
     case Command::print: console.out << request.text; return ExitCode::ok;
@@ -124,14 +96,15 @@ ExitCode execute(const Request& request, const std::vector<Benchmark>& benchmark
     case Command::list: return outputs.write(listing(benchmarks, load_table(request)));
     case Command::compare: return outputs.write(compare_files(request, console));
     default:
-      return measure(request, {benchmarks, load_table(request), backend, console}, outputs, report);
+      return measure(request, {benchmarks, load_table(request), backend, console, grace}, outputs,
+                     run);
   }
 }
 
 }  // namespace
 
 ExitCode run_program(const std::vector<std::string>& argv, const std::vector<Benchmark>& benchmarks,
-                     Backend& backend, const Console& console) {
+                     Backend& backend, const Console& console, std::chrono::milliseconds grace) {
   Report report{.run = start_run(argv, backend)};
   const auto refuse = [&](ExitCode code, const std::string& message) {
     console.complain(message);
@@ -143,9 +116,11 @@ ExitCode run_program(const std::vector<std::string>& argv, const std::vector<Ben
     const std::string version = fmt::format("gpubench {} (commit {}, {} for {})", kVersion, kCommit,
                                             backend.name(), kBuiltArchitectures);
     return execute(parse_command_line(argv, benchmarks, version), benchmarks, backend, console,
-                   report);
+                   grace, report.run);
   } catch (const InputError& error) {
     return refuse(ExitCode::bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return refuse(ExitCode::bad_input, kOutOfMemory);
   } catch (const NoGpuError& error) {
     return refuse(ExitCode::nothing_ran, describe(error));
   } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,9 @@
 namespace gpubench {
 
 /// The whole program. It takes its benchmarks and its GPU as arguments, so tests can give others.
+/// A run that has not stopped `grace` after a signal is saved as it stands, and the process ends.
 ExitCode run_program(const std::vector<std::string>& argv, const std::vector<Benchmark>& benchmarks,
-                     Backend& backend, const Console& console);
+                     Backend& backend, const Console& console,
+                     std::chrono::milliseconds grace = std::chrono::seconds(10));
 
 }  // namespace gpubench

@@ -9,8 +9,8 @@ constexpr const char* kWipeLine = "\r\x1b[K";
 
 }  // namespace
 
-Progress::~Progress() {
-  if (console_.progress) console_.err << kWipeLine << std::flush;
+void Progress::wipe(const Console& console) {
+  if (console.progress) console.err << kWipeLine << std::flush;
 }
 
 void Progress::start(const std::string& label) {

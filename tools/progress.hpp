@@ -11,11 +11,13 @@ namespace gpubench {
 class Progress {
  public:
   Progress(const Console& console, std::size_t total) : console_(console), total_(total) {}
-  ~Progress();
+  ~Progress() { wipe(console_); }
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
   void start(const std::string& label);
+
+  static void wipe(const Console& console);
 
  private:
   const Console& console_;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/errors.hpp"
+#include "base/host_memory.hpp"
 #include "common/runner.hpp"
 #include "tools/progress.hpp"
 #include "tools/smoke.hpp"
@@ -13,6 +14,8 @@
 
 namespace gpubench {
 namespace {
+
+constexpr const char* kUnfinishedCheck = "the check did not finish";
 
 std::vector<Device> find_devices(const Request& request, const Table& table, Backend& backend) {
   if (request.card) return {table.describe_card(*request.card)};
@@ -36,10 +39,6 @@ std::vector<Device> find_devices(const Request& request, const Table& table, Bac
   return devices;
 }
 
-void append(std::vector<Result>& results, const std::vector<Result>& more) {
-  results.insert(results.end(), more.begin(), more.end());
-}
-
 std::vector<PlannedCase> plan(const Device& device, const std::vector<Selection>& selections) {
   std::vector<PlannedCase> cases;
   for (const Selection& selection : selections)
@@ -47,72 +46,118 @@ std::vector<PlannedCase> plan(const Device& device, const std::vector<Selection>
   return cases;
 }
 
-/// The rows of each benchmark lie together.
-void conclude(std::span<Result> rows, const std::vector<Selection>& selections) {
-  for (const Selection& selection : selections) {
-    const Benchmark& benchmark = selection.benchmark();
-    const auto count = std::ranges::count(rows, benchmark.name, &Result::benchmark);
-    if (benchmark.conclude) benchmark.conclude(rows.first(count));
-    rows = rows.subspan(count);
+/// Past this point a failure of the host is no refusal, since there may be rows to save.
+template <class Work>
+void keeping_finished_rows(const Work& work) {
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    throw EndedEarly(kOutOfMemory);
+  } catch (const InputError& error) {
+    throw EndedEarly(error.what());
   }
 }
 
-void measure(const std::vector<Device>& devices, const std::vector<Selection>& selections,
-             const Settings& settings, const Session& session, Report& report) {
+void run_benchmarks(const std::vector<Device>& devices, const std::vector<Selection>& selections,
+                    const Settings& settings, const Session& session, LiveReport& live) {
   std::vector<std::vector<PlannedCase>> plans;
   std::size_t total = 0;
   for (const Device& device : devices) {
     total += plans.emplace_back(plan(device, selections)).size();
+    live.expect(device, plans.back());
     session.backend.open(device.index);
   }
   Progress progress(session.console, total);
-  const auto on_start = [&](const PlannedCase& planned, std::span<const Result> /*finished*/) {
-    progress.start(planned.id);
-  };
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    std::vector<Result> rows = run_cases(devices[i], plans[i], session.backend, settings, on_start);
-    conclude(rows, selections);
-    append(report.results, rows);
+    const auto on_start = [&](const PlannedCase& next, std::span<const Result> finished) {
+      live.start_row(devices[i], next, finished);
+      progress.start(next.id);
+    };
+    keeping_finished_rows([&] {
+      live.finish_device(run_cases(devices[i], plans[i], session.backend, settings, on_start));
+    });
   }
 }
 
 void check_health(const std::vector<Device>& devices, const Settings& settings,
-                  const Session& session, Report& report) {
+                  const Session& session, LiveReport& live) {
+  using enum Health::Verdict;
   for (std::size_t i = 0; i < devices.size(); ++i) {
+    const auto judge = [&](const Health& health) {
+      live.update([&](Report& report) { report.devices[i].health = health; });
+    };
+    const auto give_up = [&](Health::Verdict verdict, const std::string& cause) {
+      live.abandon_device(cause);
+      judge({verdict, "wide", {cause}});
+    };
+    const auto on_start = [&](const PlannedCase& next, std::span<const Result> finished) {
+      live.start_row(devices[i], next, finished);
+      if (exit_code(finished) == ExitCode::wrong_result)
+        judge({faulty, "wide", {"a row failed", kUnfinishedCheck}});
+    };
     try {
       const auto [rows, health] = run_smoke(devices[i], session.benchmarks, session.table.floors(),
-                                            session.backend, settings);
-      append(report.results, rows);
-      report.devices[i].health = health;
+                                            session.backend, settings, on_start);
+      live.finish_device(rows);
+      judge(health);
     } catch (const GpuError& error) {
-      report.devices[i].health = {Health::Verdict::faulty, "wide", {error.what()}};
+      give_up(faulty, error.what());
     } catch (const InputError& no_room) {
-      report.devices[i].health = {Health::Verdict::inconclusive, "wide", {no_room.what()}};
+      give_up(inconclusive, no_room.what());
+    } catch (const NoGpuError&) {
+      // A GPU that cannot be used gets no verdict.
+      live.update([&](Report& report) {
+        for (DeviceRecord& device : std::span(report.devices).subspan(i)) device.health.reset();
+      });
+      throw;
     }
   }
 }
 
 }  // namespace
 
-void carry_out(const Request& request, const Session& session, Report& report) {
+void carry_out(const Request& request, const Session& session, LiveReport& live) {
   const std::vector<Device> devices = find_devices(request, session.table, session.backend);
-  std::ranges::transform(devices, std::back_inserter(report.devices), record_of);
-  if (request.card) report.run.planned_for = devices.front().card;
+  const bool is_smoke = request.command == Request::Command::smoke;
   Settings settings = request.settings;
   settings.stop_requested = [] { return StopSignal::received() != 0; };
-  report.run.seed = settings.seed;
+  live.update([&](Report& report) {
+    for (const Device& device : devices) {
+      DeviceRecord& record = report.devices.emplace_back(record_of(device));
+      if (is_smoke) record.health = {Health::Verdict::inconclusive, "wide", {kUnfinishedCheck}};
+    }
+    if (request.card) report.run.planned_for = devices.front().card;
+    report.run.seed = settings.seed;
+  });
 
   if (request.command == Request::Command::device) {
-    for (const Device& device : devices) append(report.results, peak_rows(device));
-  } else if (request.command == Request::Command::smoke) {
-    check_health(devices, settings, session, report);
+    for (const Device& device : devices) live.finish_device(peak_rows(device));
+  } else if (is_smoke) {
+    keeping_finished_rows([&] { check_health(devices, settings, session, live); });
   } else if (request.card) {
+    std::vector<Result> rows;
     for (const PlannedCase& planned : plan(devices.front(), request.selections))
-      report.results.push_back(planned_result(devices.front(), planned));
+      rows.push_back(planned_result(devices.front(), planned));
+    live.finish_device(rows);
   } else {
-    measure(devices, request.selections, settings, session, report);
+    run_benchmarks(devices, request.selections, settings, session, live);
   }
-  report.run.interrupted = settings.stop_requested();
+}
+
+void conclude(const Request& request, Report& report) {
+  if (request.card) return;
+  for (const DeviceRecord& device : report.devices) {
+    for (const Selection& selection : request.selections) {
+      const Benchmark& benchmark = selection.benchmark();
+      const auto belongs = [&](const Result& row) {
+        return row.device == device.index && row.benchmark == benchmark.name;
+      };
+      // Such rows lie together.
+      const auto first = std::ranges::find_if(report.results, belongs);
+      if (benchmark.conclude)
+        benchmark.conclude({first, std::find_if_not(first, report.results.end(), belongs)});
+    }
+  }
 }
 
 }  // namespace gpubench

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <chrono>
+#include <stdexcept>
+
 #include "arch_tables/table.hpp"
 #include "common/backend.hpp"
-#include "reports/report.hpp"
 #include "tools/console.hpp"
+#include "tools/live_report.hpp"
 #include "tools/request.hpp"
 
 namespace gpubench {
@@ -13,10 +16,19 @@ struct Session {
   Table table;
   Backend& backend;
   const Console& console;
+  std::chrono::milliseconds grace;  ///< How long a run may take to stop after a signal.
 };
 
-/// Adds the devices and rows of a request that is about a GPU to `report`. Every device is planned
+/// The host ran out of memory, or an input proved bad, once rows had begun to run.
+struct EndedEarly : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Adds the devices and rows of a request that is about a GPU to `live`. Every device is planned
 /// and opened before any case runs, so that a refusal comes at once.
-void carry_out(const Request& request, const Session& session, Report& report);
+void carry_out(const Request& request, const Session& session, LiveReport& live);
+
+/// Lets each benchmark add what shows only across a device's rows.
+void conclude(const Request& request, Report& report);
 
 }  // namespace gpubench

@@ -16,6 +16,9 @@ class StopSignal {
   /// The signal that came since the last one was made, or 0.
   static int received();
 
+  /// Dies of the signal that was received, which is what stops a shell's loop too.
+  [[noreturn]] static void end_process();
+
  private:
   static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
   std::array<void (*)(int), kSignals.size()> previous_{};

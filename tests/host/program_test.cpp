@@ -1,50 +1,12 @@
 // The whole program on a fake GPU: the paths that no real one takes on request.
-#include "tools/program.hpp"
-
-#include <unistd.h>
-
 #include <csignal>
 #include <cstdlib>
-#include <filesystem>
-#include <sstream>
 
 #include "benches/list.hpp"
-#include "reports/json.hpp"
-#include "tests/support/expect.hpp"
-#include "tests/support/fake_gpu.hpp"
+#include "tests/support/program.hpp"
 
 namespace gpubench::testing {
 namespace {
-
-namespace fs = std::filesystem;
-
-class Program : public ::testing::Test {
- protected:
-  void SetUp() override { fs::create_directories(folder); }
-  void TearDown() override { fs::remove_all(folder); }
-
-  ExitCode run(std::vector<std::string> args, const Benchmark& benchmark = fake_benchmark()) {
-    args.insert(args.begin(), {"gpubench", benchmark.name});
-    out.str("");
-    err.str("");
-    return run_program(args, {benchmark}, backend, {out, err, terminal, terminal});
-  }
-
-  [[nodiscard]] Report printed() const { return read_report(JsonNode::parse(out.str(), "stdout")); }
-
-  static std::vector<Status> statuses(const std::string& path) {
-    std::vector<Status> all;
-    for (const Result& row : read_report(JsonNode::read(path)).results) all.push_back(row.status);
-    return all;
-  }
-
-  FakeBackend backend;
-  bool terminal = false;
-  std::ostringstream out;
-  std::ostringstream err;
-  fs::path folder = fs::temp_directory_path() / ("gpubench-test-" + std::to_string(getpid()));
-  std::string file = folder / "result.json";
-};
 
 Benchmark signalling_in_row_two(int signal) {
   return fake_benchmark([signal](std::int64_t n) {

@@ -57,3 +57,26 @@ def bad_file_cause(request, tmp_path):
     if text is not None:
         (tmp_path / "bad.json").write_text(text)
     return cause
+
+
+@pytest.fixture(
+    params=[
+        ("--json", str.encode),
+        ("--json", lambda text: text.encode("utf-8-sig")),
+        ("--json", lambda text: text.encode("utf-16")),
+        ("--json", lambda text: text[:300].encode()),
+        ("--json", lambda text: json.dumps(json.loads(text), sort_keys=True).encode()),
+        ("--json", lambda text: json.dumps(json.loads(text), sort_keys=True)[:300].encode()),
+        ("--csv", str.encode),
+        ("--csv", lambda text: text.replace(",", ";").encode("utf-8-sig")),
+        ("--markdown", str.encode),
+        ("--junit", str.encode),
+    ],
+    ids=["json", "BOM", "UTF-16", "cut", "sorted", "sorted, cut", "csv", "Excel", "md", "junit"],
+)
+def measured_file(request, gpubench, tmp_path):
+    """A measured result, in each form in which a user may have one."""
+    option, encode = request.param
+    path = tmp_path / "measured"
+    path.write_bytes(encode(gpubench("show", "--only", "shmem", option, "-").stdout))
+    return path
