@@ -15,6 +15,11 @@ try:
     from gpubench_plot.command import main
 except ModuleNotFoundError as missing:
     sys.exit(f"gpubench-plot: {sys.executable} has no {missing.name}; install it")
+except (ImportError, MemoryError) as error:
+    # A library that finds no room to be mapped gives an ImportError, with its cause last.
+    cause = str(error).strip().rpartition("\n")[2] or "out of host memory"
+    print(f"gpubench-plot: cannot load matplotlib: {cause}", file=sys.stderr)
+    sys.exit(2)
 
 if __name__ == "__main__":
     sys.exit(main())

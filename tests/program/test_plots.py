@@ -1,4 +1,6 @@
 import json
+import os
+import resource
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -12,9 +14,16 @@ PLOT = Path(__file__).parents[2] / "tools/plot.py"
 
 @pytest.fixture
 def plot(tmp_path):
-    def run(*args):
-        command = [sys.executable, PLOT, *args]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    def run(*args, limit=None):
+        return subprocess.run(
+            [sys.executable, PLOT, *args],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            check=False,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            preexec_fn=limit and (lambda: resource.setrlimit(limit[0], (limit[1], limit[1]))),
+        )
 
     return run
 
@@ -103,3 +112,52 @@ def test_a_bad_file_is_named_with_its_cause(plot, tmp_path, bad_file_cause):
     assert "bad.json" in done.stderr
     assert bad_file_cause in done.stderr
     assert not (tmp_path / "out.png").exists()
+
+
+def test_a_plot_never_replaces_a_result(saved, plot, tmp_path, measured_file):
+    before = measured_file.read_bytes()
+    (tmp_path / "report.html").symlink_to(measured_file)
+    done = plot(saved("a.json"), "-o", "report.html", "--figure", "cache")
+    assert done.returncode == 2
+    assert "would replace the result in report.html" in done.stderr
+    assert measured_file.read_bytes() == before
+
+
+def test_one_refused_image_leaves_the_whole_folder_as_it_is(saved, plot, tmp_path):
+    (tmp_path / "out").mkdir()
+    result = saved("out/cache.png", only="shmem,cache")
+    assert plot(result, "-o", "out").returncode == 2
+    assert list((tmp_path / "out").iterdir()) == [result]
+
+
+def test_a_plot_goes_through_a_link_keeps_the_mode_and_is_whole(saved, plot, tmp_path):
+    result, target = saved("a.json"), tmp_path / "target"
+    (tmp_path / "link.svg").symlink_to("target")
+    assert plot(result, "-o", "link.svg").returncode == 0
+    target.chmod(0o600)
+    assert plot(result, "-o", "link.svg").returncode == 0
+    whole = target.read_bytes()
+    done = plot(result, "-o", "link.svg", limit=(resource.RLIMIT_FSIZE, 1000))
+    assert (done.returncode, target.read_bytes()) == (2, whole)
+    assert (tmp_path / "link.svg").is_symlink()
+    assert target.stat().st_mode & 0o777 == 0o600
+    assert {file.name for file in tmp_path.iterdir()} == {"a.json", "link.svg", "target"}
+
+
+def test_running_out_of_memory_is_one_line_and_exit_2(plot, tmp_path):
+    (tmp_path / "big.json").write_text("[" + "[0]," * 15_000_000 + "0]")
+    done = plot("big.json", "-o", "a.png", limit=(resource.RLIMIT_AS, 800 << 20))
+    assert (done.returncode, done.stderr) == (2, "gpubench-plot: out of host memory\n")
+
+
+def test_two_files_of_one_name_each_get_a_place(gpubench, plot, tmp_path):
+    for folder in ("left", "right"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "s.csv").write_text("1,2,3\n")
+    shapes = ("--shapes", "left/s.csv", "--shapes", "right/s.csv")
+    document = json.loads(gpubench("batched-gemm", *shapes, "--for", "h200", "--json", "-").stdout)
+    for row in document["results"]:
+        row["value"] = 2e12
+    (tmp_path / "a.json").write_text(json.dumps(document))
+    assert plot("a.json", "-o", "a.svg", "--figure", "batched-gemm").returncode == 0
+    assert all(path in (tmp_path / "a.svg").read_text() for path in shapes[1::2])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gpubench_plot import render
 from gpubench_plot.figures import PLOTS
+from gpubench_plot.output import write_all
 from gpubench_plot.results import InputError, printable, read_runs
 
 FORMATS = ("png", "svg", "html")
@@ -43,14 +44,6 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def write(path: Path, data: bytes) -> None:
-    """An old file is replaced only by a whole one."""
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(data)
-    partial.replace(path)
-    print(path)
-
-
 def draw(arguments: argparse.Namespace) -> None:
     output = Path(arguments.output)
     is_folder = output.is_dir() or arguments.output.endswith("/")
@@ -68,16 +61,16 @@ def draw(arguments: argparse.Namespace) -> None:
         )
 
     if file_format == "html":
-        write(output, render.page(plots, runs))
+        write_all({output: render.page(plots, runs)})
     elif file_format:
-        write(output, render.image(plots, runs, file_format))
+        write_all({output: render.image(plots, runs, file_format)})
     else:
+        images = {
+            output / f"{plot.name}.{arguments.format}": render.image([plot], runs, arguments.format)
+            for plot in plots
+        }
         output.mkdir(parents=True, exist_ok=True)
-        for plot in plots:
-            write(
-                output / f"{plot.name}.{arguments.format}",
-                render.image([plot], runs, arguments.format),
-            )
+        write_all(images)
 
 
 def main() -> int:
@@ -86,6 +79,8 @@ def main() -> int:
         draw(arguments)
     except InputError as error:
         message = str(error)
+    except MemoryError:
+        message = "out of host memory"
     except OSError as error:
         message = f"cannot write {arguments.output}: {error.strerror}"
     else:

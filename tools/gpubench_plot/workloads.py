@@ -32,11 +32,19 @@ def words(row: Row, names: tuple[str, ...]) -> str:
     return printable(", ".join(v if isinstance(v, str) else f"{k} {v}" for k, v in values))
 
 
-def place_of(row: Row, names: tuple[str, ...]) -> str:
-    """A short label, with a line for each parameter. A file goes by its last name."""
-    values = (row.params[name] for name in names if name in row.params)
-    lines = (format_count(v) if finite(v) else printable(v).rpartition("/")[2] for v in values)
-    return "\n".join(lines)
+def place_of(row: Row, names: tuple[str, ...], run_rows: list[Row]) -> str:
+    """A short label, with a line for each parameter. A file goes by its name, if that is unique."""
+
+    def line(name: str) -> str:
+        value = row.params[name]
+        if finite(value):
+            return format_count(value)
+        file = str(value).rpartition("/")[2]
+        paths = {str(other.params.get(name)) for other in run_rows}
+        is_unique = sum(path.rpartition("/")[2] == file for path in paths) == 1
+        return printable(file if is_unique else value)
+
+    return "\n".join(line(name) for name in names if name in row.params)
 
 
 def estimate(row: Row) -> float | None:
@@ -82,9 +90,10 @@ class Panels:
                     if words(row, self.panel) == title:
                         curves[words(row, self.curve)].append(row)
                         if not isinstance(self.x, str):
-                            axes.plot([place_of(row, self.x)], [row.value or 1], linestyle="none")
+                            place = place_of(row, self.x, run.rows)
+                            axes.plot([place], [row.value or 1], linestyle="none")
                 for name, rows in curves.items():
-                    self.draw_curve(axes, rows, colour, styles, name)
+                    self.draw_curve(axes, run, rows, colour, styles, name)
             use_log_rate(axes)
             axes.set_title(title, size="small")
             if isinstance(self.x, str):
@@ -97,12 +106,12 @@ class Panels:
         add_legend(figure, runs, styles)
 
     def draw_curve(
-        self, axes: Axes, rows: list[Row], colour: str, styles: dict[str, str], name: str
+        self, axes: Axes, run: Run, rows: list[Row], colour: str, styles: dict[str, str], name: str
     ) -> None:
         style = STYLES[len(styles) % len(STYLES)]
         measured = [row for row in rows if row.value]
         if not isinstance(self.x, str):
-            places = [place_of(row, self.x) for row in measured]
+            places = [place_of(row, self.x, run.rows) for row in measured]
             marker = styles.setdefault(name, style[-1])
             values = [row.value or 0 for row in measured]
             axes.plot(places, values, marker, color=colour, markerfacecolor="none")
