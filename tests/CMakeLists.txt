@@ -30,7 +30,7 @@ gpubench_test(host
   host/counters_test.cpp host/hash_test.cpp host/layout_test.cpp host/shared_paths_test.cpp
   host/factor_test.cpp host/matrix_market_test.cpp host/shapes_test.cpp host/sparse_test.cpp
   host/workloads_test.cpp
-  host/cut_short_test.cpp host/row_ids_test.cpp)
+  host/cut_short_test.cpp host/expected_skips_test.cpp host/row_ids_test.cpp)
 target_link_libraries(host_tests PRIVATE Eigen3::Eigen ZLIB::ZLIB)
 gpubench_test(gpu gpu/benchmarks_test.cpp gpu/checks_test.cpp gpu/faulty_kernels.cu gpu/workloads_test.cpp)
 

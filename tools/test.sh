@@ -1,9 +1,19 @@
 #!/usr/bin/env bash
 # Sets up, builds, and runs the tests. Those that need a GPU are skipped without one.
-# Arguments go to ctest: `tools/test.sh -L gpu` runs only those.
+# Arguments go to ctest: `tools/test.sh -L gpu` runs only those. With --require-gpu, a test
+# fails where it would be skipped for lack of a GPU, a vendor library or compute-sanitizer.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
+
+ctest_arguments=()
+for argument; do
+  if [[ $argument == --require-gpu ]]; then
+    export GPUBENCH_REQUIRE_GPU=1
+  else
+    ctest_arguments+=("$argument")
+  fi
+done
 
 set_up "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 # Minimal toolkits come without the disassembler and nvml.h. Without conda their tests are skipped.
@@ -12,4 +22,4 @@ if ! have cuobjdump && [[ ${GPUBENCH_SETUP:-} != none ]]; then
 fi
 cmake --preset test --log-level=WARNING
 cmake --build --preset test
-ctest --preset test --parallel "$(nproc)" "$@"
+ctest --preset test --parallel "$(nproc)" "${ctest_arguments[@]}"

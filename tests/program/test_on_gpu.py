@@ -1,6 +1,8 @@
 """The built program on a real GPU."""
 
 import json
+import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,12 +10,26 @@ import time
 
 import pytest
 
+GPU_IS_REQUIRED = os.environ.get("GPUBENCH_REQUIRE_GPU") == "1"
+IS_NVIDIA = os.environ.get("GPUBENCH_VENDOR") != "amd"
+
+
+def lacks(what):
+    """For what a machine that is meant to run everything must have."""
+    (pytest.fail if GPU_IS_REQUIRED else pytest.skip)(what)
+
+
+def expect_nothing_missing(reasons):
+    missing = re.compile("was not found|is too old|this build|this CUPTI|would take")
+    if GPU_IS_REQUIRED and IS_NVIDIA:
+        assert not [reason for reason in reasons if reason and missing.search(reason)]
+
 
 @pytest.fixture(autouse=True)
 def _needs_gpu(gpubench):
     done = gpubench("device")
     if done.returncode == 3:
-        pytest.skip(done.stderr.strip())
+        lacks(done.stderr.strip())
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
@@ -62,6 +78,7 @@ def test_counters_agree_or_say_why_there_are_none(gpubench, args):
     for row in json.loads(done.stdout)["results"]:
         ratio = row["metrics"]["counted_over_claimed"]
         assert row["metrics"]["counters_reason"] or ratio == pytest.approx(1, abs=0.03)
+        expect_nothing_missing([row["metrics"]["counters_reason"]])
 
 
 def test_an_idle_gpu_is_healthy(gpubench):
@@ -103,14 +120,18 @@ def test_what_the_gpu_cannot_give_is_refused(gpubench):
         "gemm --n 101 --kernel cutoff,split --inputs wide --threshold 100",
     ],
 )
-def test_compute_sanitizer_is_clean(program, tool, args):
+def test_compute_sanitizer_is_clean(program, tmp_path, tool, args):
+    if not IS_NVIDIA:
+        pytest.skip("compute-sanitizer is for NVIDIA GPUs")
     if not shutil.which("compute-sanitizer"):
-        pytest.skip("compute-sanitizer is not on PATH")
+        lacks("compute-sanitizer is not on PATH")
     sanitizer = ["compute-sanitizer", "--tool", tool, "--error-exitcode", "9"]
     done = subprocess.run(
-        [*sanitizer, program, *args.split(), "--profile"],
+        [*sanitizer, program, *args.split(), "--profile", "--json", tmp_path / "a.json"],
         capture_output=True,
         text=True,
         check=False,
     )
     assert done.returncode == 0, done.stdout + done.stderr
+    rows = json.loads((tmp_path / "a.json").read_text())["results"]
+    expect_nothing_missing(row["reason"] for row in rows)

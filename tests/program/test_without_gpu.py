@@ -6,6 +6,7 @@ import json
 import os
 import pty
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -145,3 +146,15 @@ def test_a_terminal_gets_colour_unless_no_color_is_set(program, no_color, colour
     environment = {"TERM": "xterm", "NO_COLOR": no_color}
     subprocess.run([program, *PLAN], stdout=writer, env=environment, check=True)
     assert (b"\x1b[" in os.read(reader, 4096)) == coloured
+
+
+@pytest.mark.parametrize(("required", "code"), [("", 0), ("1", 1)])
+def test_the_gpu_tests_fail_without_a_gpu_only_if_one_is_required(program, required, code):
+    environment = os.environ | NO_GPU | {"GPUBENCH_REQUIRE_GPU": required}
+    on_gpu = Path(__file__).with_name("test_on_gpu.py")
+    for command in (
+        [Path(program).parent / "tests/gpu_tests"],
+        [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", on_gpu, "-k", "healthy"],
+    ):
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        assert done.returncode == code, done.stdout

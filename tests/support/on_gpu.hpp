@@ -7,16 +7,19 @@
 #include "common/gpu/runtime.hpp"
 #include "common/runner.hpp"
 #include "tests/support/expect.hpp"
+#include "tests/support/expected_skips.hpp"
 
 namespace gpubench::testing {
 
-/// Opens the first GPU, or skips the test with the reason why there is none.
+/// Opens the first GPU, or skips the test with the reason why there is none. With
+/// GPUBENCH_REQUIRE_GPU=1 that is a failure.
 class OnGpu : public ::testing::Test {
  protected:
   void SetUp() override {
     try {
       backend->device_count();
     } catch (const NoGpuError& error) {
+      if (gpu_is_required()) FAIL() << "a GPU is required: " << error.what();
       GTEST_SKIP() << "no GPU: " << error.what();
     }
     device = Table::built_in().describe(backend->properties(0));
@@ -25,17 +28,24 @@ class OnGpu : public ::testing::Test {
   }
 
   std::vector<Result> run(const Benchmark& benchmark, const AxisTexts& given = {}) {
-    // With less, the long repeats of a workload would be skipped.
-    const Settings settings{.max_seconds = benchmark.is_workload ? 0.07 : 0.02};
-    return run_cases(device, Selection(benchmark, given).plan(device), *backend, settings);
+    return run_cases(device, Selection(benchmark, given).plan(device), *backend,
+                     settings_for(benchmark));
   }
 
   /// Runs the benchmark, and expects each row that this GPU can run to pass its check and stay
   /// within its peak.
   std::vector<Result> run_passing(const Benchmark& benchmark, const AxisTexts& given = {}) {
-    std::vector<Result> rows = run(benchmark, given);
-    for (const Result& row : rows) {
-      if (row.status == Status::skipped) {
+    const std::vector<PlannedCase> cases = Selection(benchmark, given).plan(device);
+    std::vector<Result> rows = run_cases(device, cases, *backend, settings_for(benchmark));
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      Result& row = rows[i];
+      const auto may_skip = [&] {
+        return is_expected_skip(device, cases[i], row, gpu_is_required());
+      };
+      // A row that must run is given the time that it asked for.
+      if (const auto seconds = estimated_seconds(cases[i], row); seconds && !may_skip())
+        row = run_cases(device, {&cases[i], 1}, *backend, {.max_seconds = *seconds}).front();
+      if (row.status == Status::skipped && may_skip()) {
         std::cout << "skipped " << row.id << ": " << row.reason.value() << '\n';
         continue;
       }
@@ -43,6 +53,11 @@ class OnGpu : public ::testing::Test {
     }
     EXPECT_EQ(exit_code(rows), ExitCode::ok) << benchmark.name;
     return rows;
+  }
+
+  static Settings settings_for(const Benchmark& benchmark) {
+    // With less, the long repeats of a workload would be skipped.
+    return {.max_seconds = benchmark.is_workload ? 0.07 : 0.02};
   }
 
   /// Launches once and does not time, for tests of a check alone.
