@@ -19,8 +19,6 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # Static, so that the program needs no more than the C library.
-set(ZLIB_USE_STATIC_LIBS ON)
-find_package(ZLIB REQUIRED)
 find_library(OpenMP_gomp_LIBRARY NAMES libgomp.a gomp HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
@@ -31,6 +29,7 @@ elseif(GPUBENCH_BACKEND MATCHES "^(cuda|hip-nvidia)$")
 else()
   message(FATAL_ERROR "GPUBENCH_BACKEND must be cuda, hip or hip-nvidia")
 endif()
+include(cmake/Archives.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Library.cmake)
 

@@ -22,6 +22,9 @@ dependencies:
   - eigen
   - fmt
   - nlohmann_json
+  - libarchive
+  - bzip2
+  - liblzma-static
   - zlib
   - gtest
   - gmock

@@ -29,10 +29,13 @@ gpubench_test(host
   host/transfer_test.cpp host/compare_test.cpp host/fleet_test.cpp host/health_test.cpp
   host/counters_test.cpp host/hash_test.cpp host/layout_test.cpp host/shared_paths_test.cpp
   host/factor_test.cpp host/matrix_market_test.cpp host/shapes_test.cpp host/sparse_test.cpp
-  host/workloads_test.cpp
-  host/cut_short_test.cpp host/expected_skips_test.cpp host/row_ids_test.cpp)
-target_link_libraries(host_tests PRIVATE Eigen3::Eigen ZLIB::ZLIB)
-gpubench_test(gpu gpu/benchmarks_test.cpp gpu/checks_test.cpp gpu/faulty_kernels.cu gpu/workloads_test.cpp)
+  host/cut_short_test.cpp host/expected_skips_test.cpp host/row_ids_test.cpp
+  host/unpacked_file_test.cpp host/workloads_test.cpp)
+# The shared one, because writing archives draws in every library that libarchive can use.
+find_package(LibArchive REQUIRED)
+target_link_libraries(host_tests PRIVATE Eigen3::Eigen LibArchive::LibArchive)
+gpubench_test(gpu gpu/benchmarks_test.cpp gpu/checks_test.cpp gpu/faulty_kernels.cu
+  gpu/workloads_test.cpp)
 
 gpubench_pytest(Disassembly disassembly LABELS disassembly)
 gpubench_pytest(CommandLine program/test_without_gpu.py LABELS host)

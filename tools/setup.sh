@@ -8,7 +8,8 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:$PWD/.deps/cuda-tools/bin
 
-BUILD_PACKAGES=(g++ cmake ninja-build libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
+BUILD_PACKAGES=(g++ cmake ninja-build libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev
+  libarchive-dev libbz2-dev liblzma-dev zlib1g-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev python3-pytest python3-jsonschema python3-matplotlib)
 
 have() { command -v "$1" >/dev/null; }

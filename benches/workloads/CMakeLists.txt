@@ -1,5 +1,5 @@
 gpubench_library(workloads
-  common/host_math.cpp common/line_reader.cpp common/workload.cpp
+  common/host_math.cpp common/line_reader.cpp common/unpacked_file.cpp common/workload.cpp
   batched_gemm/batched_gemm.cpp batched_gemm/problem.cpp batched_gemm/run.cu batched_gemm/shapes.cpp
   batched_gemm/shapes_file.cpp
   factor/factor.cpp factor/kernels.cu factor/run.cu
@@ -13,7 +13,8 @@ gpubench_optimise(batched_gemm/problem.cpp batched_gemm/shapes.cpp common/host_m
   common/line_reader.cpp hash/table.cpp spmv/csr.cpp spmv/generators.cpp spmv/host_kernels.cpp
   spmv/matrix_market.cpp spmv/problem.cpp)
 target_link_libraries(gpubench_workloads
-  PUBLIC gpubench_gpu PRIVATE gpubench_dynamic_tasks Eigen3::Eigen OpenMP::OpenMP_CXX ZLIB::ZLIB)
+  PUBLIC gpubench_gpu
+  PRIVATE gpubench_archives gpubench_dynamic_tasks Eigen3::Eigen OpenMP::OpenMP_CXX)
 
 gpubench_library(dynamic_tasks tasks/dynamic.cu)
 set_target_properties(gpubench_dynamic_tasks PROPERTIES

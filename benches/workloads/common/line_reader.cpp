@@ -1,11 +1,8 @@
 #include "benches/workloads/common/line_reader.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -18,11 +15,8 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 }  // namespace
 
-LineReader::LineReader(std::string path)
-    : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose) {
-  if (!file_)
-    throw InputError(fmt::format("cannot read {}: {}", printable(path_), std::strerror(errno)));
-  gzbuffer(file_.get(), kBlockBytes / 4);
+LineReader::LineReader(std::string path, ArchiveMember member)
+    : path_(std::move(path)), file_(path_, member) {
   next_block_ = std::async(std::launch::deferred, [this] { return read_block(); });
   refill();
   if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
@@ -30,12 +24,7 @@ LineReader::LineReader(std::string path)
 
 std::string LineReader::read_block() const {
   std::string block(kBlockBytes, '\0');
-  const int count = gzread(file_.get(), block.data(), kBlockBytes);
-  int status = Z_OK;
-  // zlib's message starts with the path.
-  const char* const message = gzerror(file_.get(), &status);
-  if (status != Z_OK) throw InputError("cannot read " + printable(message));
-  block.resize(count);
+  block.resize(file_.read(block));
   return block;
 }
 
@@ -43,7 +32,9 @@ bool LineReader::refill() {
   if (!next_block_.valid()) return false;
   const std::string more = next_block_.get();
   if (more.empty()) return false;
-  next_block_ = std::async(std::launch::async, [this] { return read_block(); });
+  // Deferred where there is no memory for a thread.
+  next_block_ =
+      std::async(std::launch::async | std::launch::deferred, [this] { return read_block(); });
   block_.erase(0, block_.size() - unread_.size());
   unread_ = block_.append(more);
   return true;
@@ -72,6 +63,9 @@ std::optional<std::string_view> LineReader::next() {
 }
 
 void LineReader::fail(const std::string& cause) const {
+  if (file_.is_compressed() && next_block_.valid()) {
+    for (std::string rest = next_block_.get(); !rest.empty();) rest = read_block();
+  }
   throw InputError(
       fmt::format("{}:{}: {}", printable(path_), std::max<std::int64_t>(line_, 1), cause));
 }

@@ -2,24 +2,25 @@
 
 #include <cstdint>
 #include <future>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's.
+#include "benches/workloads/common/unpacked_file.hpp"
 
 namespace gpubench {
 
-/// The lines of a text file of any size, which may be gzipped. Throws InputError.
+/// The lines of a text file of any size, which may be compressed or in a tar archive. Throws
+/// InputError. Damage may show only at the end, so read until there is no line left.
 class LineReader {
  public:
-  explicit LineReader(std::string path);
+  explicit LineReader(std::string path, ArchiveMember member = {});
 
   /// The next line that is not blank. Valid until the next call.
   std::optional<std::string_view> next();
 
-  /// Names the file, and the line that was returned last.
+  /// Names the file, and the line that was returned last. If a compressed file turns out to be
+  /// damaged, that is given as the cause instead.
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
@@ -27,8 +28,8 @@ class LineReader {
   bool refill();
 
   std::string path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  std::future<std::string> next_block_;  ///< Read and inflated while this one is parsed.
+  mutable UnpackedFile file_;
+  mutable std::future<std::string> next_block_;  ///< Unpacked while this one is parsed.
   std::string block_;
   std::string_view unread_;
   std::int64_t line_ = 0;
