@@ -35,13 +35,14 @@ gpubench_test(host
 find_package(LibArchive REQUIRED)
 target_link_libraries(host_tests PRIVATE Eigen3::Eigen LibArchive::LibArchive)
 gpubench_test(gpu gpu/benchmarks_test.cpp gpu/checks_test.cpp gpu/faulty_kernels.cu
-  gpu/workloads_test.cpp)
+  gpu/spmv_test.cpp gpu/workloads_test.cpp)
 
 gpubench_pytest(Disassembly disassembly LABELS disassembly)
 gpubench_pytest(CommandLine program/test_without_gpu.py LABELS host)
 gpubench_pytest(Files program/test_files.py LABELS host)
 gpubench_pytest(Gates program/test_gates.py LABELS host)
 gpubench_pytest(Layout program/test_layout.py LABELS host)
+gpubench_pytest(MatrixFiles program/test_matrix_files.py LABELS host)
 if(GPUBENCH_BACKEND STREQUAL cuda)
   gpubench_pytest(Plots program/test_plots.py LABELS plots)
 endif()

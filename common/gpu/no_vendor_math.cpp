@@ -1,5 +1,6 @@
 // For AMD, and for toolkits that come without the libraries' headers.
 #include "base/errors.hpp"
+#include "common/complex.hpp"
 #include "common/gpu/vendor_math.hpp"
 
 namespace gpubench::gpu {
@@ -37,5 +38,9 @@ template const Lapack<float>& lapack();
 template const Lapack<double>& lapack();
 template std::function<void(void*)> vendor_spmv(int, CsrView<float>, const float*, float*);
 template std::function<void(void*)> vendor_spmv(int, CsrView<double>, const double*, double*);
+template std::function<void(void*)> vendor_spmv(int, CsrView<Complex<float>>, const Complex<float>*,
+                                                Complex<float>*);
+template std::function<void(void*)> vendor_spmv(int, CsrView<Complex<double>>,
+                                                const Complex<double>*, Complex<double>*);
 
 }  // namespace gpubench::gpu

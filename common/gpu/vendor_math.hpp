@@ -93,7 +93,7 @@ const Lapack<T>& lapack();
 
 inline constexpr int kVendorSpmvAlgorithms = 2;
 
-/// Analyses the matrix, and returns what queues y = a x on a stream.
+/// Analyses the matrix, and returns what queues y = a x on a stream. T may be a Complex.
 template <class T>
 std::function<void(void* stream)> vendor_spmv(int algorithm, CsrView<T> a, const T* x, T* y);
 

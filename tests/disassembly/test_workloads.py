@@ -21,3 +21,15 @@ def test_a_balanced_thread_has_all_its_loads_outside_any_loop(kernels):
         straight = accesses(i for i in kernel.instructions if i.address not in looped)
         loads = sum(n for (kind, _), n in straight.items() if kind == "global load")
         assert loads >= 3 * entries, (kernel.arch, kernel.name)
+
+
+def test_a_complex_product_gathers_each_element_of_x_in_one_load(kernels):
+    for name in ("row_per_thread", "row_per_warp", "balanced", "sorted"):
+        for real, bits in (("float", 64), ("double", 128)):
+            found = [k for k in named(kernels, f"{name}_kernel") if f"Complex<{real}>" in k.name]
+            assert found, (name, real)
+            for kernel in found:
+                assert accesses(kernel.instructions)["global load", bits], (
+                    kernel.arch,
+                    kernel.name,
+                )

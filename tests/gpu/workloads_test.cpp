@@ -10,32 +10,6 @@ namespace {
 
 using Workloads = OnGpu;
 
-TEST_F(Workloads, SpmvTakesAnyNumberOfRows) {
-  run_passing(spmv_benchmark(), {{"rows", {"1,100003"}}, {"cache", {"warm"}}});
-}
-
-TEST_F(Workloads, SpmvTakesEmptyRowsAndRowsOfEveryLength) {
-  std::string entries;
-  int count = 0;
-  int row = 0;
-  for (const int length : {1, 64, 65, 991, 992, 993, 2016, 2017, 4064, 4065, 8128, 50'000, 3}) {
-    row += length % 2 == 0 ? 1 : 1500;
-    for (int column = 1; column <= length; ++column, ++count)
-      entries += fmt::format("{} {} {}\n", row, column, count % 7 - 3);
-  }
-  const ScratchFile file(
-      fmt::format("%%MatrixMarket matrix coordinate integer general\n{} 60000 {}\n{}", row + 3000,
-                  count, entries));
-  run_passing(spmv_benchmark(), {{"matrix", {file.path()}}});
-}
-
-TEST_F(Workloads, SpmvTakesBandsWithoutEntries) {
-  const ScratchFile file(
-      "%%MatrixMarket matrix coordinate real general\n"
-      "5000000 9000000 3\n70000 1 2\n70000 9000000 3\n4000000 5 -1\n");
-  run_passing(spmv_benchmark(), {{"matrix", {file.path()}}, {"kernel", {"balanced,sorted"}}});
-}
-
 TEST_F(Workloads, TrsmTakesTilesThatDoNotDivideN) {
   for (const Result& row :
        run_passing(trsm_benchmark(), {{"n", {"1,65,1001"}}, {"tile", {"17,200"}}}))

@@ -1,4 +1,6 @@
 #include <cmath>
+#include <complex>
+#include <numbers>
 #include <numeric>
 #include <random>
 
@@ -102,6 +104,33 @@ TEST(SparseProblem, PassesTheHostsKernelsAndFailsOneLostEntry) {
   EXPECT_EQ(problem.check(y).first_mismatch.value().index, 77);
 }
 
+TEST(SparseProblem, PassesTheHostsKernelsOnAComplexMatrix) {
+  Csr matrix = generate(Generator::power_law, 5000, 1);
+  matrix.imag_values = generate(Generator::power_law, 5000, 2).values;
+  SparseProblem problem(std::make_shared<Csr>(matrix), 1);
+  FakeStopwatch stopwatch;
+  Harness harness(stopwatch, {.profile = true}, "test");
+  for (const Arithmetic type : {Arithmetic::fp32, Arithmetic::fp64, Arithmetic::fp32})
+    EXPECT_TRUE(run_on_host(harness, problem, {SpmvKernel::host_static, type}).check.passed());
+}
+
+TEST(SparseProblem, ChecksEachPartOfAComplexProductToItsRounding) {
+  const SparseProblem problem(std::make_shared<Csr>(Csr{1, 1, {0, 1}, {0}, {3}, {-4}}), 1);
+  const Complex<double> x = problem.x<Complex<double>>().at(0);
+  ASSERT_NE(x.imag, 0);
+  const std::complex<double> y = std::complex<double>(3, -4) * std::complex(x.real, x.imag);
+  const double unit = 8 * (2 + std::numbers::sqrt2) * std::numeric_limits<double>::epsilon();
+  const auto passes = [&](double real_error, double imag_error) {
+    const Complex<double> wrong(y.real() + real_error * unit * std::hypot(3 * x.real, 4 * x.imag),
+                                y.imag() + imag_error * unit * std::hypot(3 * x.imag, 4 * x.real));
+    return problem.check(std::vector{wrong}).passed();
+  };
+  EXPECT_TRUE(passes(0.9, -0.9));
+  EXPECT_FALSE(passes(1.1, 0));
+  EXPECT_FALSE(passes(0, 1.1));
+  EXPECT_FALSE(passes(0, NAN));
+}
+
 TEST(SparseProblem, SeesAPieceThatIsLostFromAVeryLongRow) {
   constexpr int kLength = 1'000'000;
   Csr row{1, kLength, {0, kLength}, std::vector<int>(kLength), std::vector<double>(kLength, 1)};
@@ -116,6 +145,11 @@ TEST(SparseProblem, SkipsATypeThatCannotHoldItsValues) {
   SparseProblem problem(std::make_shared<Csr>(assemble(1, 1, {{0, 0, 1e100}})), 1);
   EXPECT_THAT(problem.values<double>(), ElementsAre(1e100));
   EXPECT_THAT(complaint<CannotRun>([&] { return problem.values<float>(); }),
+              HasSubstr("too large"));
+
+  SparseProblem imaginary(std::make_shared<Csr>(Csr{1, 1, {0, 1}, {0}, {0}, {1e100}}), 1);
+  EXPECT_EQ(imaginary.values<Complex<double>>().at(0).imag, 1e100);
+  EXPECT_THAT(complaint<CannotRun>([&] { return imaginary.values<Complex<float>>(); }),
               HasSubstr("too large"));
 }
 

@@ -45,6 +45,17 @@ TEST(Spmv, CountsAFileAndGivesItBothWarmAndCold) {
   EXPECT_EQ(cases[0].body.metrics.text("bound"), "L2");
 }
 
+TEST(Spmv, CountsEightOperationsAndTwoPartsForAComplexEntry) {
+  const ScratchFile file(
+      "%%MatrixMarket matrix coordinate complex general\n3 50 3\n1 7 1 2\n3 7 0 1\n3 9 1 0\n");
+  const auto cases = on_h100(
+      spmv_benchmark(), {{"matrix", {file.path()}}, {"type", {"fp32"}}, {"kernel", {"balanced"}}});
+  const Case& cold = cases.at(1).body;
+  EXPECT_EQ(cold.metrics.text("field"), "complex");
+  EXPECT_EQ(cold.work, 8 * 3);
+  EXPECT_EQ(cold.metrics["flops_per_byte"], Value(24.0 / (3 * 12 + 4 * 4 + 3 * 8 + 2 * 8)));
+}
+
 TEST(Spmv, CountsNoMoreBytesForASortedCopyThanItHas) {
   const ScratchFile file("%%MatrixMarket matrix coordinate pattern general\n100 100 1\n1 7\n");
   const auto cases = on_h100(

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <functional>
+#include <future>
 #include <numeric>
 #include <span>
 #include <tuple>
@@ -14,14 +17,24 @@
 namespace gpubench {
 namespace {
 
+/// Calls `work` with each part, all at once. This is not an OpenMP region, because one ends the
+/// program when it cannot start a thread or when an exception leaves it.
+void in_parallel(int parts, const std::function<void(int part)>& work) {
+  std::vector<std::future<void>> others;
+  others.reserve(parts);
+  for (int part = 1; part < parts; ++part)
+    others.push_back(std::async(std::launch::async | std::launch::deferred, std::cref(work), part));
+  work(0);
+  for (std::future<void>& other : others) other.get();
+}
+
 /// Each thread reads all entries, and visits those of its own rows. Entries are picked without a
 /// branch, so that many of the visits' cache misses overlap.
 template <class Visit>
 void for_each_backwards(const std::deque<Entry>& entries, std::int64_t rows, Visit visit) {
   constexpr int kMostThreads = 8;
   const int parts = std::min(omp_get_max_threads(), kMostThreads);
-#pragma omp parallel for
-  for (int part = 0; part < parts; ++part) {
+  in_parallel(parts, [&](int part) {
     const auto first = static_cast<unsigned>(rows * part / parts);
     const auto count = static_cast<unsigned>(rows * (part + 1) / parts) - first;
     std::array<Entry, 1024> picked{};
@@ -33,26 +46,32 @@ void for_each_backwards(const std::deque<Entry>& entries, std::int64_t rows, Vis
       }
       std::for_each_n(picked.begin(), size, visit);
     }
-  }
+  });
+}
+
+void sort_row(Csr& matrix, int row, std::vector<std::pair<int, double>>& scratch) {
+  const int start = matrix.row_starts[row];
+  const int end = matrix.row_starts[row + 1];
+  if (std::is_sorted(matrix.column_of.data() + start, matrix.column_of.data() + end)) return;
+  scratch.clear();
+  for (int k = start; k < end; ++k) scratch.emplace_back(matrix.column_of[k], matrix.values[k]);
+  std::ranges::sort(scratch, {}, &std::pair<int, double>::first);
+  for (int k = start; k < end; ++k)
+    std::tie(matrix.column_of[k], matrix.values[k]) = scratch[k - start];
 }
 
 void sort_rows(Csr& matrix) {
-#pragma omp parallel
-  {
-    std::vector<std::pair<int, double>> row_entries;
-#pragma omp for schedule(dynamic, 1024)
-    for (int row = 0; row < matrix.rows; ++row) {
-      const int start = matrix.row_starts[row];
-      const int end = matrix.row_starts[row + 1];
-      if (std::is_sorted(matrix.column_of.data() + start, matrix.column_of.data() + end)) continue;
-      row_entries.clear();
-      for (int k = start; k < end; ++k)
-        row_entries.emplace_back(matrix.column_of[k], matrix.values[k]);
-      std::ranges::sort(row_entries, {}, &std::pair<int, double>::first);
-      for (int k = start; k < end; ++k)
-        std::tie(matrix.column_of[k], matrix.values[k]) = row_entries[k - start];
+  constexpr int kRowsPerClaim = 1024;
+  std::atomic<int> claimed = 0;
+  const auto claim = [&] { return claimed.fetch_add(kRowsPerClaim); };
+  const auto claims = static_cast<int>(divide_up(matrix.rows, kRowsPerClaim));
+  in_parallel(std::min(omp_get_max_threads(), claims), [&](int /*part*/) {
+    std::vector<std::pair<int, double>> scratch;
+    for (int first = claim(); first < matrix.rows; first = claim()) {
+      const int end = std::min(first + kRowsPerClaim, matrix.rows);
+      for (int row = first; row < end; ++row) sort_row(matrix, row, scratch);
     }
-  }
+  });
 }
 
 void merge_duplicates(Csr& matrix) {
@@ -78,7 +97,7 @@ void merge_duplicates(Csr& matrix) {
 CsrSize Csr::size() const {
   std::vector<bool> is_used(columns);
   for (const int column : column_of) is_used[column] = true;
-  return {rows, columns, std::ssize(values), std::ranges::count(is_used, true)};
+  return {rows, columns, std::ssize(values), std::ranges::count(is_used, true), is_complex()};
 }
 
 Csr assemble(int rows, int columns, std::deque<Entry> entries) {

@@ -16,13 +16,21 @@ struct CsrSize {
   std::int64_t columns = 0;
   std::int64_t nonzeros = 0;
   std::int64_t used_columns = columns;
+  bool is_complex = false;
+
+  /// A multiply and an add for each entry, or four of each for a complex one.
+  [[nodiscard]] std::int64_t flops() const { return (is_complex ? 8 : 2) * nonzeros; }
+
+  [[nodiscard]] std::int64_t value_bytes(std::int64_t real_bytes) const {
+    return is_complex ? 2 * real_bytes : real_bytes;
+  }
 
   /// The least that a product moves: the matrix, y, and the elements of x that it uses.
   [[nodiscard]] std::int64_t traffic(std::int64_t real_bytes) const {
-    return 4 * (nonzeros + rows + 1) + real_bytes * (nonzeros + rows + used_columns);
+    return 4 * (nonzeros + rows + 1) + value_bytes(real_bytes) * (nonzeros + rows + used_columns);
   }
   [[nodiscard]] std::int64_t storage(std::int64_t real_bytes) const {
-    return traffic(real_bytes) + real_bytes * (columns - used_columns);
+    return traffic(real_bytes) + value_bytes(real_bytes) * (columns - used_columns);
   }
 };
 
@@ -32,10 +40,14 @@ struct Csr {
   int columns = 0;
   std::vector<int> row_starts;
   std::vector<int> column_of;
-  std::vector<double> values;
+  std::vector<double> values;       ///< Or their real parts.
+  std::vector<double> imag_values;  ///< Empty for a real matrix.
 
-  [[nodiscard]] CsrView<double> view() const {
-    return {rows, columns, row_starts.back(), row_starts.data(), column_of.data(), values.data()};
+  [[nodiscard]] bool is_complex() const { return !imag_values.empty(); }
+
+  /// The real matrix that has `parts` in this one's places.
+  [[nodiscard]] CsrView<double> view(const std::vector<double>& parts) const {
+    return {rows, columns, row_starts.back(), row_starts.data(), column_of.data(), parts.data()};
   }
   [[nodiscard]] CsrSize size() const;
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/rounding.hpp"
+#include "benches/workloads/spmv/complex_primitives.cuh"
 #include "benches/workloads/spmv/csr.hpp"
-#include "common/gpu/primitives.cuh"
 
 namespace gpubench {
 
@@ -20,8 +20,9 @@ __global__ void __launch_bounds__(kSpmvThreads)
   gpu::store_once(y + row, sum);
 }
 
+// Left to choose the blocks for each SM, which 0 means, ptxas spills complex numbers to fit more.
 template <class T>
-__global__ void __launch_bounds__(kSpmvThreads)
+__global__ void __launch_bounds__(kSpmvThreads, kIsComplex<T> ? 1 : 0)
     row_per_warp_kernel(CsrView<T> a, const T* __restrict__ x, T* __restrict__ y) {
   const int lane = threadIdx.x % gpu::kWarpSize;
   for (auto row = gpu::thread_index() / gpu::kWarpSize; row < a.rows;

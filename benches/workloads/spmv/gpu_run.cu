@@ -46,10 +46,15 @@ class DeviceProblem {
           return plain(row_per_warp_kernel<T>,
                        std::min(divide_up(host_.rows, kSpmvThreads / 32), kMostWarpBlocks));
         }};
-      case SpmvKernel::balanced:
-        return {[this] { return balanced<Balance<256, 8>>(); },
-                [this] { return balanced<Balance<256, 4>>(); },
-                [this] { return balanced<Balance<512, 8>>(); }};
+      case SpmvKernel::balanced: {
+        std::vector<std::function<Product()>> sizes{
+            [this] { return balanced<Balance<256, kPerThread>>(); },
+            [this] { return balanced<Balance<256, kPerThread / 2>>(); }};
+        // Complex fp64 spills in a larger block.
+        if constexpr (!kIsComplex<T>)
+          sizes.emplace_back([this] { return balanced<Balance<512, kPerThread>>(); });
+        return sizes;
+      }
       case SpmvKernel::sorted: return {[&device, this] { return sorted(device); }};
       default: break;
     }
@@ -61,6 +66,9 @@ class DeviceProblem {
   }
 
  private:
+  /// Entries for a thread of `balanced`, whose registers hold up to 64 bytes of values.
+  static constexpr int kPerThread = sizeof(T) <= 8 ? 8 : 4;
+
   [[nodiscard]] CsrView<T> a() const {
     return {host_.rows,         host_.columns,     host_.row_starts.back(),
             row_starts_.data(), column_of_.data(), values_.data()};
@@ -169,8 +177,8 @@ Outcome measure(Harness& harness, const Device& device, SparseProblem& problem,
 
 Outcome run_on_gpu(Harness& harness, const Device& device, SparseProblem& problem,
                    const SpmvRun& run) {
-  return (run.type == Arithmetic::fp32 ? measure<float> : measure<double>)(harness, device, problem,
-                                                                           run);
+  return with_value_type(problem.matrix(), run.type,
+                         [&]<class T>(T) { return measure<T>(harness, device, problem, run); });
 }
 
 }  // namespace gpubench

@@ -26,7 +26,7 @@ Outcome measure(Harness& harness, SparseProblem& problem) {
   std::vector<T> y(problem.matrix().rows);
   const Timing timing = harness.measure(
       each_repeat([&] { multiply(problem.matrix(), values.data(), x.data(), y.data()); }),
-      {.most_samples = 5}, {.poison = [&] { std::ranges::fill(y, NAN); }});
+      {.most_samples = 5}, {.poison = [&] { std::ranges::fill(y, T{NAN}); }});
   Outcome outcome(timing, problem.check(y));
   outcome.metrics.set("host_threads", std::int64_t{omp_get_max_threads()});
   return outcome;
@@ -41,7 +41,8 @@ Outcome run_on_host(Harness& harness, SparseProblem& problem, const SpmvRun& run
   } else {
     omp_set_schedule(omp_sched_dynamic, kRowsPerClaim);
   }
-  return (run.type == Arithmetic::fp32 ? measure<float> : measure<double>)(harness, problem);
+  return with_value_type(problem.matrix(), run.type,
+                         [&]<class T>(T) { return measure<T>(harness, problem); });
 }
 
 }  // namespace gpubench

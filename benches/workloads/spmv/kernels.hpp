@@ -29,6 +29,14 @@ struct SpmvRun {
   std::int64_t eviction_bytes = 0;  ///< Read before each repeat, to empty the cache.
 };
 
+/// Calls `use` with a zero of the type that the matrix is multiplied in.
+template <class Use>
+Outcome with_value_type(const Csr& matrix, Arithmetic precision, Use use) {
+  const bool is_single = precision == Arithmetic::fp32;
+  if (matrix.is_complex()) return is_single ? use(Complex<float>{}) : use(Complex<double>{});
+  return is_single ? use(float{}) : use(double{});
+}
+
 Outcome run_on_gpu(Harness& harness, const Device& device, SparseProblem& problem,
                    const SpmvRun& run);
 Outcome run_on_host(Harness& harness, SparseProblem& problem, const SpmvRun& run);

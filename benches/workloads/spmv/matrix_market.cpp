@@ -6,75 +6,178 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 
 #include "base/text.hpp"
 #include "benches/workloads/common/line_reader.hpp"
+#include "common/complex.hpp"
 #include "common/room.hpp"
 
 namespace gpubench {
 namespace {
 
+/// The SuiteSparse collection packs a matrix as NAME/NAME.mtx, with others such as NAME/NAME_b.mtx.
+/// A user packs one without a folder.
+bool is_main_matrix(const std::string& member) {
+  const auto path = std::filesystem::path(member).lexically_normal();
+  return lowercase(path.extension().string()) == ".mtx" &&
+         (!path.has_parent_path() || path.stem() == path.parent_path().filename());
+}
+
+enum class Field : std::uint8_t { pattern, real, complex };
+enum class Symmetry : std::uint8_t { general, symmetric, skew_symmetric, hermitian };
+
 class Parser {
  public:
-  explicit Parser(const std::string& path) : lines_(path) {}
+  explicit Parser(const std::string& path)
+      : lines_(path, {"NAME/NAME.mtx, nor a .mtx file outside any folder", is_main_matrix}) {}
 
   Csr parse() {
     read_banner();
-    if (!next_data_line()) lines_.fail("the file ends before the line of sizes");
-    const int rows = whole_number("the number of rows", 1, kMostSparseRows);
-    const int columns = whole_number("the number of columns", 1, kMostSparseRows);
-    const int count = whole_number("the number of entries", 0, kMostNonzeros / (mirror_ ? 2 : 1));
-    end_line();
-    if (mirror_ && rows != columns) lines_.fail("a symmetric matrix must be square");
-
-    const std::int64_t bytes =
-        std::int64_t{28} * count * (mirror_ ? 2 : 1) + std::int64_t{4} * rows;
-    if (bytes > host_memory_bytes()) {
-      lines_.fail(fmt::format("reading this needs {}, and the host has {}", format_bytes(bytes),
-                              format_bytes(host_memory_bytes())));
-    }
-
-    std::deque<Entry> entries;
-    for (int done = 0; done < count; ++done) {
-      if (!next_data_line())
-        lines_.fail(fmt::format("the file ends after {} of its {} entries", done, count));
-      const int row = whole_number("the row", 1, rows) - 1;
-      const int column = whole_number("the column", 1, columns) - 1;
-      const double value = has_values_ ? real_number() : 1;
-      end_line();
-      if (mirror_ == -1 && row == column && value != 0)
-        lines_.fail("a skew-symmetric matrix has no entry on its diagonal");
-      entries.push_back({row, column, value});
-      if (mirror_ && row != column) entries.push_back({column, row, *mirror_ * value});
+    read_sizes();
+    require_memory();
+    if (is_array_) {
+      read_array();
+    } else {
+      read_coordinates();
     }
     if (next_data_line())
-      lines_.fail(fmt::format("there are more entries than the {} that the header gives", count));
-    return assemble(rows, columns, std::move(entries));
+      lines_.fail(fmt::format("there are more entries than the {} that the header gives", count_));
+
+    Csr matrix = assemble(rows_, columns_, std::move(real_parts_));
+    if (field_ == Field::complex)
+      matrix.imag_values = assemble(rows_, columns_, std::move(imag_parts_)).values;
+    return matrix;
   }
 
  private:
   void read_banner() {
     rest_ = trim(lines_.next().value_or(""));
     if (rest_.empty()) lines_.fail("the file is empty");
-    const std::string banner = lowercase(word());
+    const std::string_view first_word = word();
+    const std::string banner = lowercase(first_word);
     if (banner != "%%matrixmarket" && banner != "%matrixmarket") {
       lines_.fail(
-          "not a Matrix Market file, which is plain or gzipped text that starts with "
-          "%%MatrixMarket. Unpack a .tar.gz first");
+          fmt::format("not a Matrix Market file, plain or packed by gzip, bzip2, xz or tar: it "
+                      "starts with {} and not with %%MatrixMarket",
+                      quoted(first_word)));
     }
     keyword({"matrix"});
-    keyword({"coordinate"});
-    has_values_ =
-        keyword({"real", "double", "integer", "unsigned-integer", "pattern"}) != "pattern";
-    const std::string symmetry = keyword({"general", "symmetric", "skew-symmetric"});
-    if (symmetry != "general") mirror_ = symmetry == "symmetric" ? 1 : -1;
+    is_array_ = keyword({"coordinate", "array"}) == "array";
+
+    const std::string field =
+        keyword({"real", "double", "integer", "unsigned-integer", "complex", "pattern"});
+    if (field == "complex") field_ = Field::complex;
+    if (field == "pattern") field_ = Field::pattern;
+    if (is_array_ && field_ == Field::pattern)
+      lines_.fail("an array lists values, so it cannot be a pattern");
+
+    const std::string symmetry = keyword({"general", "symmetric", "skew-symmetric", "hermitian"});
+    if (symmetry == "symmetric") symmetry_ = Symmetry::symmetric;
+    if (symmetry == "skew-symmetric") symmetry_ = Symmetry::skew_symmetric;
+    if (symmetry == "hermitian") symmetry_ = Symmetry::hermitian;
+  }
+
+  void read_sizes() {
+    if (!next_data_line()) lines_.fail("the file ends before the line of sizes");
+    rows_ = whole_number("the number of rows", 1, kMostSparseRows);
+    columns_ = whole_number("the number of columns", 1, kMostSparseRows);
+    if (!is_array_)
+      count_ = whole_number("the number of entries", 0, kMostNonzeros / (is_mirrored() ? 2 : 1));
+    end_line();
+    if (is_mirrored() && rows_ != columns_) lines_.fail("a symmetric matrix must be square");
+    if (!is_array_) return;
+
+    count_ = std::int64_t{rows_} * columns_;
+    if (count_ > kMostNonzeros)
+      lines_.fail(
+          fmt::format("the array has {} entries, and the limit is {}", count_, kMostNonzeros));
+    if (is_mirrored()) count_ = (count_ + rows_) / 2 - std::int64_t{rows_} * first_listed_row(0);
+  }
+
+  void require_memory() const {
+    // Each part of a value is an Entry, until it has its place in the compressed rows.
+    const std::int64_t parts = field_ == Field::complex ? 2 : 1;
+    const std::int64_t entries = count_ * (is_mirrored() ? 2 : 1);
+    const std::int64_t bytes = entries * (parts * sizeof(Entry) + 12) + parts * rows_ * 4;
+    if (bytes <= host_memory_bytes()) return;
+    lines_.fail(fmt::format("reading this needs {}, and the host has {}", format_bytes(bytes),
+                            format_bytes(host_memory_bytes())));
+  }
+
+  void read_coordinates() {
+    while (done_ < count_) {
+      next_entry_line();
+      const int row = whole_number("the row", 1, rows_) - 1;
+      const int column = whole_number("the column", 1, columns_) - 1;
+      add(row, column, read_value());
+    }
+  }
+
+  void read_array() {
+    for (int column = 0; column < columns_; ++column) {
+      for (int row = first_listed_row(column); row < rows_; ++row) {
+        next_entry_line();
+        if (const Complex<double> value = read_value(); value != 0) add(row, column, value);
+      }
+    }
+  }
+
+  /// A mirrored array lists its lower triangle, and a skew-symmetric one omits the diagonal too.
+  [[nodiscard]] int first_listed_row(int column) const {
+    if (!is_mirrored()) return 0;
+    return symmetry_ == Symmetry::skew_symmetric ? column + 1 : column;
+  }
+
+  [[nodiscard]] bool is_mirrored() const { return symmetry_ != Symmetry::general; }
+
+  /// With its mirror image.
+  void add(int row, int column, Complex<double> value) {
+    store(row, column, value);
+    if (!is_mirrored()) return;
+    if (row == column) {
+      check_diagonal(value);
+      return;
+    }
+    if (symmetry_ == Symmetry::skew_symmetric) value.real = -value.real;
+    if (symmetry_ != Symmetry::symmetric) value.imag = -value.imag;
+    store(column, row, value);  // NOLINT(readability-suspicious-call-argument)
+  }
+
+  void check_diagonal(Complex<double> value) const {
+    // What rounding leaves on the diagonal of a computed product.
+    constexpr double kNoise = 1e-6;
+    if (symmetry_ == Symmetry::skew_symmetric && value != 0)
+      lines_.fail("a skew-symmetric matrix has no entry on its diagonal");
+    if (symmetry_ == Symmetry::hermitian && std::abs(value.imag) > kNoise * std::abs(value.real))
+      lines_.fail("a hermitian matrix has only real numbers on its diagonal");
+  }
+
+  void store(int row, int column, Complex<double> value) {
+    real_parts_.push_back({row, column, value.real});
+    if (field_ == Field::complex) imag_parts_.push_back({row, column, value.imag});
+  }
+
+  /// The rest of an entry's line.
+  Complex<double> read_value() {
+    Complex<double> value = field_ == Field::pattern ? 1 : real_number("the value");
+    if (field_ == Field::complex) value.imag = real_number("the imaginary part");
+    end_line();
+    return value;
+  }
+
+  void next_entry_line() {
+    if (!next_data_line())
+      lines_.fail(fmt::format("the file ends after {} of its {} entries", done_, count_));
+    ++done_;
   }
 
   std::string keyword(const std::vector<std::string>& known) {
     std::string found = lowercase(word());
     if (std::ranges::count(known, found) > 0) return found;
     lines_.fail(fmt::format("the header has {}, and only these can be read there: {}",
-                            found.empty() ? "too few words" : quoted(found), join(known)));
+                            found.empty() ? "too few words" : gpubench::quoted(found),
+                            join(known)));
   }
 
   bool next_data_line() {
@@ -106,9 +209,9 @@ class Parser {
                             text.empty() ? "missing" : quoted(text), least, most));
   }
 
-  double real_number() {
+  double real_number(const char* what) {
     const std::string_view text = word();
-    if (text.empty()) lines_.fail("the value is missing");
+    if (text.empty()) lines_.fail(fmt::format("{} is missing", what));
     double number = NAN;
     if (std::from_chars(text.begin(), text.end(), number).ptr == text.end() &&
         std::isfinite(number))
@@ -121,13 +224,20 @@ class Parser {
     if (end == plain.data() + plain.size() && std::isfinite(number) &&
         plain.find('x') == std::string::npos)
       return number;
-    lines_.fail(fmt::format("the value {} is not a finite number", quoted(text)));
+    lines_.fail(fmt::format("{} {} is not a finite number", what, quoted(text)));
   }
 
   LineReader lines_;
   std::string_view rest_;  ///< Of the current line.
-  bool has_values_ = true;
-  std::optional<double> mirror_;  ///< What an entry is multiplied by across the diagonal.
+  bool is_array_ = false;
+  Field field_ = Field::real;
+  Symmetry symmetry_ = Symmetry::general;
+  int rows_ = 0;
+  int columns_ = 0;
+  std::int64_t count_ = 0;  ///< Of the entries that the file lists.
+  std::int64_t done_ = 0;
+  std::deque<Entry> real_parts_;
+  std::deque<Entry> imag_parts_;
 };
 
 }  // namespace

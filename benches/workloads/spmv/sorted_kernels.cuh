@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "benches/workloads/common/block_sums.cuh"
+#include "benches/workloads/spmv/complex_primitives.cuh"
 #include "benches/workloads/spmv/csr.hpp"
 
 namespace gpubench {
@@ -141,13 +142,14 @@ __global__ void __launch_bounds__(kBandThreads)
     next = BandEntries<T>(a, k + kCount * kBandThreads, end);
 #pragma unroll
     for (int i = 0; i < kCount; ++i) {
-      if (now.sum[i] >= 0) atomicAdd(sums + now.sum[i], now.value[i] * from_x[i]);
+      if (now.sum[i] >= 0) gpu::accumulate(sums + now.sum[i], now.value[i] * from_x[i]);
     }
   }
   __syncthreads();
 
   if (threadIdx.x < kSpareSums && sums[threadIdx.x] != 0)
-    atomicAdd(sums + a.spare_owners[blockIdx.x * kSpareSums + threadIdx.x], sums[threadIdx.x]);
+    gpu::accumulate(sums + a.spare_owners[blockIdx.x * kSpareSums + threadIdx.x],
+                    sums[threadIdx.x]);
   __syncthreads();
   for (int row = threadIdx.x; row < band.rows; row += kBandThreads)
     gpu::store_once(y + band.first_row + row, sums[kSpareSums + row]);

@@ -1,5 +1,5 @@
-// A sparse matrix times a vector. Each entry is two operations, and the bytes are the fewest that
-// any kernel must move.
+// A sparse matrix times a vector. Each entry is two operations, or eight if it is complex, and the
+// bytes are the fewest that any kernel must move.
 #include <algorithm>
 
 #include "benches/list.hpp"
@@ -28,6 +28,13 @@ std::int64_t traffic_of(Matrices& matrices, const Fields& params) {
   return is_sorted(params) ? std::min(traffic, of_copy) : traffic;
 }
 
+/// Beside the matrix, x and y: the values in a kernel's type, a second x, and the reference with
+/// its magnitudes. Real fp64 values need no copy.
+std::int64_t host_bytes_of(const CsrSize& size) {
+  return size.storage(8) + (size.is_complex ? 16 : 4) * size.nonzeros +
+         size.value_bytes(8) * (size.columns + 2 * size.rows);
+}
+
 /// The figure in bytes, from the one in time.
 void add_bandwidth(Outcome& outcome, double bytes, std::int64_t products_per_repeat) {
   if (!outcome.timing.seconds) return;
@@ -53,19 +60,17 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
   } else if (!on_host) {
     run.products_per_repeat = std::clamp<std::int64_t>((1 << 28) / traffic, 1, 32);
   }
-  // Beside the matrix, x and y: its fp32 values, a second x, and the reference with its magnitudes.
-  require_host_room(device, size.storage(8) + 4 * size.nonzeros + 8 * size.columns + 16 * size.rows,
-                    "--matrix");
+  require_host_room(device, host_bytes_of(size), "--matrix");
   const std::int64_t needed =
       kLibraryBytes + size.storage(bytes_of(run.type)) * 21 / 20 + run.eviction_bytes;
   if (!on_host) require_room(device, needed, "--matrix");
 
   const auto bytes = static_cast<double>(traffic);
-  Case result =
-      on_roofline(device, run.type, 2.0 * static_cast<double>(size.nonzeros), bytes, level);
+  Case result = on_roofline(device, run.type, static_cast<double>(size.flops()), bytes, level);
   result.work *= static_cast<double>(run.products_per_repeat);
   result.metrics.update(
       {{"rows", size.rows}, {"columns", size.columns}, {"nonzeros", size.nonzeros}});
+  result.metrics.set("field", size.is_complex ? "complex" : "real");
   result.variability = traffic < (1 << 28) ? 0.15 : 0.03;
   result.run = [=](Harness& harness) {
     SparseProblem& problem = matrices->problem(params, harness.seed());
@@ -74,7 +79,8 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
     add_bandwidth(outcome, bytes, run.products_per_repeat);
     return outcome;
   };
-  if (is_sorted(params) && needed + size.nonzeros * (6 + bytes_of(run.type)) > usable_bytes(device))
+  const std::int64_t copy_bytes = size.nonzeros * (6 + size.value_bytes(bytes_of(run.type)));
+  if (is_sorted(params) && needed + copy_bytes > usable_bytes(device))
     result.obstacle = "the GPU has no room for a second copy of the matrix";
   if (on_host) {
     result.limit = Limit::unknown("the host's limits are not known");

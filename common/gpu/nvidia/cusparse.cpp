@@ -75,5 +75,9 @@ std::function<void(void*)> vendor_spmv(int algorithm, CsrView<T> a, const T* x, 
 
 template std::function<void(void*)> vendor_spmv(int, CsrView<float>, const float*, float*);
 template std::function<void(void*)> vendor_spmv(int, CsrView<double>, const double*, double*);
+template std::function<void(void*)> vendor_spmv(int, CsrView<Complex<float>>, const Complex<float>*,
+                                                Complex<float>*);
+template std::function<void(void*)> vendor_spmv(int, CsrView<Complex<double>>,
+                                                const Complex<double>*, Complex<double>*);
 
 }  // namespace gpubench::gpu

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "base/errors.hpp"
+#include "common/complex.hpp"
 #include "common/gpu/nvidia/toolkit_library.hpp"
 
 /// A function by name, with the type that its header gives it, and no need to link to it.
@@ -36,6 +37,8 @@ constexpr auto for_type(auto for_float, auto for_double) {
 
 template <class T>
 inline constexpr cudaDataType kDataType = for_type<T>(CUDA_R_32F, CUDA_R_64F);
+template <class Real>
+inline constexpr cudaDataType kDataType<Complex<Real>> = for_type<Real>(CUDA_C_32F, CUDA_C_64F);
 
 template <class Handle>
 class MathLibrary {
