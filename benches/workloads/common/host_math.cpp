@@ -1,7 +1,13 @@
 #include "benches/workloads/common/host_math.hpp"
 
+// Eigen allocates inside its own parallel regions, where an exception would end the process.
+#define EIGEN_DONT_PARALLELIZE
+
+#include <omp.h>
+
 #include <Eigen/Core>
 #include <Eigen/SparseCore>
+#include <exception>
 
 #include "base/rounding.hpp"
 
@@ -16,8 +22,26 @@ auto to_eigen(MatrixView<T> matrix) {
 
 }  // namespace
 
+void in_parallel(std::int64_t count, const std::function<void(std::int64_t, std::int64_t)>& work) {
+  const std::int64_t each = std::max<std::int64_t>(divide_up(count, thread_count()), 1);
+  std::exception_ptr failure;
+#pragma omp parallel for schedule(static)
+  for (std::int64_t first = 0; first < count; first += each) {
+    try {
+      work(first, std::min(each, count - first));
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
 void multiply(MatrixView<double> a, MatrixView<double> b, MatrixView<double> c) {
-  to_eigen(c).noalias() = to_eigen(a) * to_eigen(b);
+  in_parallel(c.columns, [&](std::int64_t first, std::int64_t width) {
+    to_eigen(c.column_block(first, width)).noalias() =
+        to_eigen(a) * to_eigen(b.column_block(first, width));
+  });
 }
 
 void multiply(CsrView<double> a, std::span<const double> x, std::span<double> y,
@@ -37,17 +61,15 @@ void multiply(CsrView<double> a, std::span<const double> x, std::span<double> y,
 
 template <class T>
 void solve_lower(MatrixView<T> l, MatrixView<T> b) {
-  const std::int64_t width = divide_up(b.columns, thread_count());
-#pragma omp parallel for schedule(static)
-  for (std::int64_t first = 0; first < b.columns; first += width) {
+  in_parallel(b.columns, [&](std::int64_t first, std::int64_t width) {
     auto part = to_eigen(b.column_block(first, width));
     to_eigen(l).template triangularView<Eigen::Lower>().solveInPlace(part);
-  }
+  });
 }
 
 template void solve_lower(MatrixView<float>, MatrixView<float>);
 template void solve_lower(MatrixView<double>, MatrixView<double>);
 
-int thread_count() { return Eigen::nbThreads(); }
+int thread_count() { return omp_get_max_threads(); }
 
 }  // namespace gpubench::host
