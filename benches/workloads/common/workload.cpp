@@ -33,7 +33,9 @@ void compare_with(std::span<Result> rows, const std::string& kernel, const std::
       const auto agrees = [&](const Fields::Entry& param) {
         return param.first == "kernel" || row.params[param.first] == param.second;
       };
-      if (row.value && base.value && std::ranges::all_of(base.params, agrees))
+      // A rate on a part of a batch says little about the whole.
+      const bool did_as_many = row.metrics["matrices"] == base.metrics["matrices"];
+      if (row.value && base.value && did_as_many && std::ranges::all_of(base.params, agrees))
         row.metrics.set(metric, *row.value / *base.value);
     }
   }

@@ -24,7 +24,7 @@ Arithmetic matrix_units(const Device& device, Arithmetic real);
 void add_batch_time(Outcome& outcome, double bytes);
 
 /// Gives each row, as `metric`, its value over that of the row of `kernel` whose other parameters
-/// it shares.
+/// it shares, and whose number of `matrices`, if they have one.
 void compare_with(std::span<Result> rows, const std::string& kernel, const std::string& metric);
 
 inline void compare_with_vendor(std::span<Result> rows) {

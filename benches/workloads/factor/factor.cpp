@@ -1,5 +1,7 @@
 // Factorisations of many small matrices. Operations are counted by the leading terms of the usual
 // formulas, and bytes as what must be read and written.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -51,7 +53,8 @@ Case plan(const Device& device, const Fields& params) {
                             memory_level(device, bytes / 2));
   result.metrics.set("matrices", std::int64_t{job.count});
   if (job.count < params.integer("count"))
-    result.warnings.push_back("a loop over the first " + std::to_string(job.count) + " matrices");
+    result.warnings.push_back(fmt::format(
+        "a loop over the first {0} matrices; --count {0} compares like with like", job.count));
   if (job.solves && job.method == Factorisation::bidiag) result.obstacle = "bidiag has no solve";
   result.variability = by_vendor && job.method == Factorisation::bidiag ? 0.35 : 0.05;
   result.run = [=](Harness& harness) {
