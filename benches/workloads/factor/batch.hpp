@@ -25,6 +25,13 @@ struct FactorJob {
     if (method == Factorisation::bidiag) return 2 * n;
     return method == Factorisation::qr ? n : 0;
   }
+
+  /// Reflections cannot fail, so QR and the bidiagonal form have no flag for each matrix, in our
+  /// kernels or in cuBLAS. A solve has one, and so does each call of cuSOLVER's gebrd.
+  [[nodiscard]] constexpr bool writes_info(bool by_vendor) const {
+    if (method == Factorisation::bidiag) return by_vendor;
+    return method != Factorisation::qr || solves;
+  }
 };
 
 /// Matrices end to end, which are overwritten as LAPACK's getrf, potrf (lower), geqrf and gebrd

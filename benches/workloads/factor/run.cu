@@ -75,7 +75,7 @@ class Factoring {
   void reset() const {
     taus_.poison();
     pivots_.poison();
-    info_.clear();
+    info_.poison();
     gpu::copy_async(right_sides_.data(), original_sides_.data(), right_sides_.bytes());
     gpu::copy_async(matrices_.data(), original_.data(), matrices_.bytes());
   }
@@ -111,9 +111,11 @@ class Factoring {
     gpu::fill(norms, OneNorm<T>{before});
     gpu::fill(residuals, AllResiduals<T>{before, batch(), inputs_, norms.data(), by_vendor,
                                          is_upper_cholesky});
-    Outcome outcome(timing, gpu::check_near("each matrix's scaled residuals, under 30", residuals,
-                                            gpu::Constant<double>{0}, kMostResidual) +
-                                gpu::check_equal("its flag", info_, ExpectedInfo<T>{inputs_}));
+    Check check = gpu::check_near("each matrix's scaled residuals, under 30", residuals,
+                                  gpu::Constant<double>{0}, kMostResidual);
+    if (job_.writes_info(by_vendor))
+      check = check + gpu::check_equal("its flag", info_, ExpectedInfo<T>{inputs_});
+    Outcome outcome(timing, check);
     outcome.metrics.set("scaled_residual",
                         gpu::largest(residuals.size(), gpu::Repeating(residuals)));
     return outcome;
