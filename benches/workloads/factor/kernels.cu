@@ -1,6 +1,7 @@
 // Each thread keeps a row or a column in registers. In each step one line is published in shared
 // memory for all to read, and what is finished goes to the matrix there. N is the size that the
 // registers allow.
+#include "benches/workloads/factor/reflector.cuh"
 #include "benches/workloads/factor/team.cuh"
 #include "common/gpu/dispatch.hpp"
 #include "common/gpu/launch.cuh"
@@ -135,27 +136,6 @@ __global__ void __launch_bounds__(kFactorThreads)
   if (team.is_real && info == 0) right_side(batch, team, lane) = x;
 }
 
-/// I - tau v v^T, which takes a vector to (beta, 0, ...). v is 1, and then the vector's tail times
-/// `scale`.
-template <class T>
-struct Reflector {
-  __device__ Reflector(T head, T tail_squares) : beta(head) {
-    if (tail_squares == 0) return;
-    const T squares = head * head + tail_squares;
-    const T inverse = -copysign(rsqrt(squares), head);
-    beta = squares * inverse;
-    tau = 1 - head * inverse;
-    scale = 1 / (head - beta);
-  }
-
-  /// How much of v another vector loses, from its head and its tail's product with this tail.
-  [[nodiscard]] __device__ T share(T head, T tails) const { return tau * (head + scale * tails); }
-
-  T beta;
-  T tau = 0;
-  T scale = 0;
-};
-
 template <class T, int N>
 __global__ void __launch_bounds__(kFactorThreads)
     qr_kernel(FactorBatch<T> batch, TeamLayout layout) {
@@ -164,25 +144,39 @@ __global__ void __launch_bounds__(kFactorThreads)
   const int lane = team.lane;
   team.load(batch);
   Remainder<T, N> column(lane < n ? n : 0, [&](int i) { return team.at(i, lane); });
-  int info = 0;
+  // Reflections keep a column's length, so one look at it is enough.
+  const T size = column.one_norm();
+  const bool is_moderate_column = size == 0 || is_moderate(size);
   for (int k = 0; k < n; ++k) {
-    T* const line = team.next_line();
+    T* line = team.next_line();
     if (lane == k) column.publish(line, n - k);
     __syncthreads();
-    T squares = 0;
-    T tails = 0;
-    column.pair_with(line, n - k, [&](T mine, T theirs) {
-      squares += theirs * theirs;
-      tails += mine * theirs;
-    });
+    T squares;
+    T tails;
+    const auto multiply = [&] {
+      squares = tails = 0;
+      column.pair_with(line, n - k, [&](T mine, T theirs) {
+        squares += theirs * theirs;
+        tails += mine * theirs;
+      });
+    };
+    multiply();
+    int exponent = 0;
+    if (!is_moderate_column || !is_moderate(line[0] * line[0] + squares)) {
+      // With the zeros that fill its last run.
+      const auto element_at = [&](int i) { return line[i]; };
+      exponent = rescale((n - k + kRun - 1) / kRun * kRun, element_at, team.spare_line());
+      line = team.spare_line();
+      multiply();
+    }
     const Reflector<T> reflector(line[0], squares);
     const T share = reflector.share(column.first(), tails);
-    if (reflector.beta == 0 && info == 0) info = k + 1;
     if (lane == k) team.tau(k) = reflector.tau;
     if (lane > k && lane < n) team.at(k, lane) = column.first() - share;
     if (lane < n - k)
       team.at(k + lane, k) = lane == 0 ? reflector.beta : line[lane] * reflector.scale;
     column.eliminate(share * reflector.scale, line, n - k);
+    if (exponent != 0 && lane == 0) team.at(k, k) = ldexp(team.at(k, k), exponent);
   }
   __syncthreads();
   team.store(batch, lane, n);
@@ -190,7 +184,9 @@ __global__ void __launch_bounds__(kFactorThreads)
   if (!batch.solves) return;
 
   T x = right_side(batch, team, lane);
+  int info = 0;
   for (int k = 0; k < n; ++k) {
+    if (team.at(k, k) == 0 && info == 0) info = k + 1;
     const T v = lane > k && lane < n ? team.at(lane, k) : static_cast<T>(lane == k);
     x -= team.tau(k) * v * team.reduce(v * x, [](T a, T b) { return a + b; });
   }
@@ -200,49 +196,22 @@ __global__ void __launch_bounds__(kFactorThreads)
   if (team.is_real && info == 0) right_side(batch, team, lane) = x;
 }
 
-/// Clears line `k` past its element `head`, and reflects all later lines alike. Returns tau.
-template <class T, class At>
-__device__ T reflect_lines(const Team<T>& team, int k, int head, At at) {
-  const bool is_later = team.lane > k && team.lane < team.n;
-  const int mine = std::min(team.lane, team.n - 1);
-  T squares = 0;
-  T tails = 0;
-#pragma unroll 4
-  for (int i = head + 1; i < team.n; ++i) {
-    squares += at(k, i) * at(k, i);
-    if (is_later) tails += at(mine, i) * at(k, i);
-  }
-  const Reflector<T> reflector(at(k, head), squares);
-  if (is_later) {
-    const T share = reflector.share(at(mine, head), tails);
-    at(mine, head) -= share;
-#pragma unroll 4
-    for (int i = head + 1; i < team.n; ++i) at(mine, i) -= share * reflector.scale * at(k, i);
-  }
-  __syncthreads();
-  if (team.lane >= head && team.lane < team.n)
-    at(k, mine) = mine == head ? reflector.beta : at(k, mine) * reflector.scale;
-  return reflector.tau;
-}
-
 // Columns and rows take turns, so here the whole matrix stays in shared memory.
 template <class T>
 __global__ void __launch_bounds__(kFactorThreads)
     bidiagonal_kernel(FactorBatch<T> batch, TeamLayout layout) {
-  const Team<T> team(batch, layout);
+  Team<T> team(batch, layout);
   const int n = team.n;
   team.load(batch);
   T* const taus = batch.taus + std::int64_t{team.index} * 2 * n;
   for (int k = 0; k < n; ++k) {
     const T left =
         reflect_lines(team, k, k, [&](int line, int i) -> T& { return team.at(i, line); });
+    if (team.is_real && team.lane == k) taus[k] = left;
     const T right = k + 1 == n ? 0 : reflect_lines(team, k, k + 1, [&](int line, int i) -> T& {
       return team.at(line, i);
     });
-    if (team.is_real && team.lane == k) {
-      taus[k] = left;
-      taus[n + k] = right;
-    }
+    if (team.is_real && team.lane == k) taus[n + k] = right;
   }
   __syncthreads();
   team.store(batch, team.lane, n);
@@ -252,7 +221,7 @@ __global__ void __launch_bounds__(kFactorThreads)
 
 template <class T>
 void launch_factor(const FactorBatch<T>& batch) {
-  const TeamLayout layout(batch.n, sizeof(T));
+  const TeamLayout layout(batch.n, sizeof(T), batch.method == Factorisation::qr ? 1 : 0);
   const auto kernel = gpu::with_constant<8, 16, 32, 64>(layout.line, [&](auto size) {
     constexpr int kN = decltype(size)::value;
     return std::array{lu_kernel<T, kN>, cholesky_kernel<T, kN>, qr_kernel<T, kN>,

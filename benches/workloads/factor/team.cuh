@@ -14,14 +14,16 @@ inline constexpr int kFactorThreads = 64;
 /// Lines are read and written in runs of so many elements.
 inline constexpr int kRun = 8;
 
-/// A team's shared memory: two lines to publish in by turns, the taus, and the matrix.
+/// A team's shared memory: two lines to publish in by turns, the taus, the matrix, and any spare
+/// line.
 struct TeamLayout {
-  TeamLayout(int n, int real_bytes)
+  TeamLayout(int n, int real_bytes, int spare_lines)
       : size(static_cast<int>(std::bit_ceil<unsigned>(n))),
         line(std::max(size, kRun)),
         stride(n | 1),
         // Odd, so that the teams of a warp start in different banks.
-        vectors(static_cast<int>(divide_up((3 * line + stride * n) * real_bytes, 16) | 1)) {}
+        vectors(static_cast<int>(
+            divide_up(((3 + spare_lines) * line + stride * n) * real_bytes, 16) | 1)) {}
 
   int size;
   int line;
@@ -46,6 +48,10 @@ class Team {
     return memory_[3 * layout_.line + row + column * layout_.stride];
   }
   __device__ T& tau(int k) const { return memory_[2 * layout_.line + k]; }
+
+  [[nodiscard]] __device__ T* spare_line() const {
+    return memory_ + layout_.vectors * (16 / sizeof(T)) - layout_.line;
+  }
 
   /// A line that nobody reads any more, if there has been a barrier since the last call.
   __device__ T* next_line() {
@@ -116,6 +122,13 @@ class Remainder {
   }
 
   [[nodiscard]] __device__ T first() const { return elements_[0]; }
+
+  [[nodiscard]] __device__ T one_norm() const {
+    T sum = 0;
+#pragma unroll
+    for (const T element : elements_) sum += fabs(element);
+    return sum;
+  }
 
   __device__ void publish(T* line, int length) const {
     for_each_run(length, [&](int start) {

@@ -1,0 +1,107 @@
+// Householder reflectors. They are made from a vector as it stands where that is safe, and
+// otherwise from the vector scaled to about 1, as in LAPACK's xNRM2 and xLARFG. Scaling changes
+// only beta.
+#pragma once
+
+#include "benches/workloads/factor/team.cuh"
+
+namespace gpubench {
+
+/// I - tau v v^T, which takes a vector to (beta, 0, ...). v is 1, and then the vector's tail times
+/// `scale`.
+template <class T>
+struct Reflector {
+  __device__ Reflector(T head, T tail_squares) : beta(head) {
+    if (tail_squares == 0) return;
+    const T squares = head * head + tail_squares;
+    const T inverse = -copysign(rsqrt(squares), head);
+    beta = squares * inverse;
+    tau = 1 - head * inverse;
+    scale = 1 / (head - beta);
+  }
+
+  /// How much of v another vector loses, from its head and its tail's product with this tail.
+  [[nodiscard]] __device__ T share(T head, T tails) const { return tau * (head + scale * tails); }
+
+  T beta;
+  T tau = 0;
+  T scale = 0;
+};
+
+/// Up to this and down to its inverse, products and quotients of two sizes keep all their digits.
+template <class T>
+inline constexpr T kMostModerate = static_cast<T>(sizeof(T) == 4 ? 0x1p40 : 0x1p400);
+
+template <class T>
+__device__ bool is_moderate(T size) {
+  return size >= 1 / kMostModerate<T> && size <= kMostModerate<T>;
+}
+
+/// Copies a vector, over the power of two that brings its largest element near 1, and returns that
+/// power's exponent. Each thread that needs the copy writes all of it, with the same bits as any
+/// other, so there is no barrier and each may choose for itself.
+template <class T, class ElementAt>
+__device__ int rescale(int length, ElementAt element_at, T* copy) {
+  T largest = 0;
+#pragma unroll 1
+  for (int i = 0; i < length; ++i) largest = fmax(largest, fabs(element_at(i)));
+  const int exponent = largest > 0 ? ilogb(largest) : 0;
+#pragma unroll 1
+  for (int i = 0; i < length; ++i) copy[i] = ldexp(element_at(i), -exponent);
+  return exponent;
+}
+
+/// Calls `visit` from `first` to before `end`. A rare way is not unrolled, which saves registers.
+template <int Unroll, class Visit>
+__device__ void for_range(int first, int end, Visit visit) {
+#pragma unroll Unroll
+  for (int i = first; i < end; ++i) visit(i);
+}
+
+/// For a matrix in shared memory. Clears line `k` past its element `head`, and reflects all later
+/// lines alike. Returns tau.
+template <class T, class At>
+__device__ T reflect_lines(Team<T>& team, int k, int head, At at) {
+  const int n = team.n;
+  const bool is_later = team.lane > k && team.lane < n;
+  const bool is_in_line = team.lane >= head && team.lane < n;
+  const int mine = std::min(team.lane, n - 1);
+  T* const copy = team.next_line();
+  T squares = 0;
+  T tails = 0;
+  const auto add = [&](int i, T theirs) {
+    squares += theirs * theirs;
+    if (is_later) tails += at(mine, i) * theirs;
+  };
+  for_range<4>(head + 1, n, [&](int i) { add(i, at(k, i)); });
+  // Rows and columns mix, so what underflows beside a moderate line is lost in its rounding anyway.
+  const bool is_safe = is_moderate(at(k, head) * at(k, head) + squares) &&
+                       (!is_later || fabs(at(mine, head)) + fabs(tails) <= kMostModerate<T>);
+  T first = at(k, head);
+  int exponent = 0;
+  if (!is_safe) {
+    exponent = rescale(n - head, [&](int i) { return at(k, head + i); }, copy + head);
+    first = copy[head];
+    squares = tails = 0;
+    for_range<1>(head + 1, n, [&](int i) { add(i, copy[i]); });
+  }
+  Reflector<T> reflector(first, squares);
+  if (exponent != 0) reflector.beta = ldexp(reflector.beta, exponent);
+  if (is_later) {
+    const T share = reflector.share(at(mine, head), tails);
+    const T factor = share * reflector.scale;
+    at(mine, head) -= share;
+    if (is_safe) {
+      for_range<4>(head + 1, n, [&](int i) { at(mine, i) -= factor * at(k, i); });
+    } else {
+      for_range<1>(head + 1, n, [&](int i) { at(mine, i) -= factor * copy[i]; });
+    }
+  }
+  T element = reflector.beta;
+  if (is_in_line && mine != head) element = (is_safe ? at(k, mine) : copy[mine]) * reflector.scale;
+  __syncthreads();
+  if (is_in_line) at(k, mine) = element;
+  return reflector.tau;
+}
+
+}  // namespace gpubench
