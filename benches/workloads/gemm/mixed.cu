@@ -1,36 +1,12 @@
-// Products whose matrices are on the device, and their error against fp64.
-#include <cmath>
-#include <limits>
-
+// Products whose matrices are on the device.
 #include "benches/workloads/common/product_check.cuh"
+#include "benches/workloads/gemm/accuracy.cuh"
 #include "benches/workloads/gemm/cutoff.cuh"
 #include "benches/workloads/gemm/product.hpp"
 #include "benches/workloads/gemm/split.cuh"
 
 namespace gpubench {
 namespace {
-
-template <class T>
-struct Square {
-  explicit Square(std::int64_t n) : memory(n * n), view{memory.data(), n, n} {}
-  template <class ValueAt>
-  Square(std::int64_t n, ValueAt value_at) : Square(n) {
-    gpu::fill(memory, value_at);
-  }
-
-  gpu::Buffer<T> memory;
-  MatrixView<T> view;
-};
-
-/// Zero for an element above the threshold.
-struct Squared {
-  GemmInput input;
-  double threshold = INFINITY;
-  __device__ double operator()(std::int64_t index) const {
-    const double value = input(index);
-    return fabs(value) <= threshold ? value * value : 0;
-  }
-};
 
 struct IsLarge {
   GemmInput input;
@@ -39,71 +15,6 @@ struct IsLarge {
     return fabs(input(index)) > threshold ? 1 : 0;
   }
 };
-
-/// An element's error is taken over the root of its terms' squares, which is the size to expect of
-/// it.
-template <class T, int Power>
-struct RelativeError {
-  const T* actual;
-  const double* exact;
-  const double* squares;
-
-  __device__ double operator()(std::int64_t index) const {
-    const double error = (actual[index] - exact[index]) / sqrt(squares[index]);
-    return Power == 1 ? error : error * error;
-  }
-};
-
-struct WithinError {
-  const double* exact;
-  const double* squared_tolerances;
-
-  __device__ gpu::Near operator()(std::int64_t index) const {
-    return {exact[index], sqrt(squared_tolerances[index])};
-  }
-};
-
-/// The roundings of a sum of n terms mostly cancel.
-template <class T>
-double most_rounding(std::int64_t n) {
-  return 8 * std::numeric_limits<T>::epsilon() * (16 + std::sqrt(n));
-}
-
-template <class T>
-Outcome judge(const Timing& timing, const Product& product, std::uint64_t seed,
-              const Square<T>& c) {
-  const std::int64_t n = product.n;
-  const Square<double> a(n);
-  const Square<double> b(n);
-  const auto multiply = [&](auto element_of, double alpha, double beta,
-                            const Square<double>& sums) {
-    gpu::fill(a.memory, element_of(product.input(seed, 0)));
-    gpu::fill(b.memory, element_of(product.input(seed, 1)));
-    gpu::blas<double>().multiply(alpha, a.view, b.view, beta, sums.view);
-  };
-  const Square<double> exact(n);
-  const Square<double> squares(n);
-  multiply([](GemmInput input) { return input; }, 1, 0, exact);
-  const Check of_reference = check_product(a.view, b.view, exact.view, seed);
-  multiply([](GemmInput input) { return Squared{input}; }, 1, 0, squares);
-  const auto sum =
-      gpu::sum<double>(n * n, RelativeError<T, 2>{c.view.data, exact.view.data, squares.view.data});
-  const double largest =
-      gpu::largest(n * n, RelativeError<T, 1>{c.view.data, exact.view.data, squares.view.data});
-
-  // Only the terms that the method takes in low precision may be rounded so. tf32 may cut both
-  // operands to 10 bits, which does not cancel.
-  const double low = product.method == GemmMethod::tf32 ? 0x1p-6 : most_rounding<float>(n);
-  const double threshold = product.method == GemmMethod::cutoff ? product.threshold : INFINITY;
-  multiply([=](GemmInput input) { return Squared{input, threshold}; }, low * low,
-           std::pow(most_rounding<double>(n), 2), squares);
-  Outcome outcome(
-      timing, gpu::check_equal("every element against fp64, within the method's rounding", c.memory,
-                               WithinError{exact.view.data, squares.view.data}) +
-                  of_reference);
-  outcome.metrics = {{"error", std::sqrt(sum) / static_cast<double>(n)}, {"max_error", largest}};
-  return outcome;
-}
 
 /// Times `multiply`, whose operands are freed before the check needs the room.
 template <class T, class Multiply>
@@ -137,7 +48,7 @@ Outcome run_cutoff(Harness& harness, Product product) {
   harness.require_time(product.least_seconds);
   const Square<double> c(n);
   const Timing timing = measure(harness, product, c, CutoffProduct(n, product.threshold));
-  Outcome outcome = judge(timing, product, harness.seed(), c);
+  Outcome outcome = judge_accuracy(timing, product, harness.seed(), c);
   outcome.metrics.set("large_share", large_share);
   return outcome;
 }
@@ -152,7 +63,7 @@ Outcome run_single(Harness& harness, const Product& product) {
   const Timing timing = product.method == GemmMethod::split
                             ? measure(harness, product, c, SplitProduct(product.n))
                             : measure(harness, product, c, by_vendor);
-  return judge(timing, product, harness.seed(), c);
+  return judge_accuracy(timing, product, harness.seed(), c);
 }
 
 }  // namespace

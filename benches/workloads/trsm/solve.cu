@@ -5,6 +5,7 @@
 #include "benches/workloads/common/host_math.hpp"
 #include "benches/workloads/common/product_check.cuh"
 #include "benches/workloads/trsm/diagonal.cuh"
+#include "benches/workloads/trsm/residual.cuh"
 #include "common/gpu/pinned_buffer.hpp"
 #include "common/gpu/stream.hpp"
 
@@ -23,42 +24,6 @@ struct Triangle {
     return random(index) / sqrt(static_cast<T>(n));
   }
 };
-
-template <class T>
-struct RowSums {
-  MatrixView<T> l;
-
-  __device__ double operator()(std::int64_t row) const {
-    double sum = 0;
-#pragma unroll 16
-    for (std::int64_t column = 0; column <= row; ++column) sum += fabs(l(row, column));
-    return sum;
-  }
-};
-
-template <class T>
-struct Residuals {
-  const T* product;
-  RandomReals<T> b;
-  __device__ double operator()(std::int64_t index) const { return product[index] - b(index); }
-};
-
-template <class T>
-Outcome check_residual(const Timing& timing, MatrixView<T> l, const gpu::Buffer<T>& x,
-                       RandomReals<T> b) {
-  constexpr double kLapackThreshold = 30;
-  // X is far smaller than this. A wild X must not widen its own tolerance.
-  constexpr double kLargestX = 8;
-  const gpu::Buffer<T> product(x.size());
-  gpu::blas<T>().multiply_lower(l, {x.data(), l.rows, l.rows}, {product.data(), l.rows, l.rows});
-  const double scale = std::numeric_limits<T>::epsilon() / 2 * gpu::largest(l.rows, RowSums<T>{l}) *
-                       std::min(kLargestX, gpu::largest(x.size(), gpu::Repeating(x)));
-  Outcome outcome(timing, gpu::check_near("every element of L X, within a scaled residual of 30",
-                                          product, b, kLapackThreshold * scale));
-  outcome.metrics.set("scaled_residual",
-                      gpu::largest(x.size(), Residuals<T>{product.data(), b}) / scale);
-  return outcome;
-}
 
 /// Takes a tile and its rows of B to the host, solves there, and brings the rows back.
 template <class T>
