@@ -1,7 +1,7 @@
 gpubench_library(workloads
   common/host_math.cpp common/line_reader.cpp common/unpacked_file.cpp common/workload.cpp
-  batched_gemm/batched_gemm.cpp batched_gemm/problem.cpp batched_gemm/run.cu batched_gemm/shapes.cpp
-  batched_gemm/shapes_file.cpp
+  batched_gemm/batched_gemm.cpp batched_gemm/operands.cu batched_gemm/run.cu
+  batched_gemm/shape_columns.cpp batched_gemm/shapes.cpp batched_gemm/shapes_file.cpp
   factor/factor.cpp factor/kernels.cu factor/run.cu
   gemm/gemm.cpp gemm/mixed.cu gemm/streamed.cu
   hash/advice.cpp hash/hash.cpp hash/lookup_kernel.cu hash/table.cpp
@@ -9,7 +9,7 @@ gpubench_library(workloads
   spmv/matrix_market.cpp spmv/problem.cpp spmv/spmv.cpp
   tasks/schedule.cu tasks/tasks.cpp
   trsm/solve.cu trsm/trsm.cpp)
-gpubench_optimise(batched_gemm/problem.cpp batched_gemm/shapes.cpp common/host_math.cpp
+gpubench_optimise(batched_gemm/shapes.cpp common/host_math.cpp
   common/line_reader.cpp hash/table.cpp spmv/csr.cpp spmv/generators.cpp spmv/host_kernels.cpp
   spmv/matrix_market.cpp spmv/problem.cpp)
 target_link_libraries(gpubench_workloads

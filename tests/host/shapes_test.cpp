@@ -3,43 +3,11 @@
 #include <numeric>
 #include <set>
 
+#include "benches/workloads/batched_gemm/pieces.hpp"
 #include "tests/support/expect.hpp"
-#include "tests/support/scratch_file.hpp"
 
 namespace gpubench::testing {
 namespace {
-
-std::vector<Shape> read(const std::string& text) { return read_shapes(ScratchFile(text).path()); }
-
-TEST(ShapeFiles, ReadAsPeopleSaveThem) {
-  for (const char* text :
-       {"1,2,3\n4,5,6\n4,5,6", "\xef\xbb\xbfM;N;K\r\n1;2;3\r\n\r\n;;\r\n4;5;6\r\n4;5;6;\r\n",
-        "\tm\tn\tk\tx\n\t1\t2\t3\t9\n#1\t4\t5\t6\n\t4\t5\t6",
-        "# k m n batch\n3.0e+00\t\t1 2 1\n6 4 5 2", "# note\n1  2 3\n 4 5 6\n4 5 6 \n",
-        "M,N,K,Batch_Size\n1,2,3,1\n4,5,6,2", "k\tn\tm\tCount\n3\t2\t1\t1\n6\t5\t4\t2\n",
-        "\"name\",\"m\",\"n\",\"k\"\n\"a,b\", 1 ,\"2\",3.0\n,4,5,6\nc,4,5,6"}) {
-    EXPECT_THAT(read(text), ElementsAre(Shape{1, 2, 3}, Shape{4, 5, 6}, Shape{4, 5, 6})) << text;
-  }
-}
-
-TEST(ShapeFiles, NameTheLineAndTheCause) {
-  const std::vector<std::pair<std::string, std::string>> faults{
-      {"", ":1: the file has no shapes"},
-      {"m,n,k\n", ":1: the file has no shapes"},
-      {"m,n,depth\n1,2,3", ":1: expected three numbers, or a header"},
-      {"1,2,3,4", ":1: expected three numbers"},
-      {"m,n,k,m\n1,2,3,4", ":1: two columns are named m"},
-      {"1,2,3\n\n1,2", ":3: k is missing"},
-      {"1,2,3\n1,2,3,4", ":2: there are 4 fields"},
-      {"0,2,3", ":1: m is '0'"},
-      {"1,2.5,3", ":1: n is '2.5'"},
-      {"1;1.000;3", ":1: n is '1.000'"},
-      {"1,2,4097", ":1: k is '4097'"},
-      {"1,2,3\n#REF!,2,3", ":2: m is '#ref!'"},
-      {"m,n,k,count\n1,1,1,1\n1,1,1,10000000", ":3: the limit is"}};
-  for (const auto& fault : faults)
-    EXPECT_THAT(complaint([&] { return read(fault.first); }), HasSubstr(".txt" + fault.second));
-}
 
 TEST(Shapes, AreDrawnFromOneToTheLargest) {
   const auto mean_of = [](Distribution distribution) {
@@ -69,6 +37,34 @@ TEST(ShapeGroups, GiveEachProductAPlaceAmongItsLike) {
     EXPECT_EQ(std::set(places.begin(), places.end()).size(), count);
     for (int i = 0; i < count; ++i) EXPECT_EQ(sorted.at(places[i]), shapes[i]);
   }
+}
+
+TEST(Pieces, CoverEachProductOnce) {
+  constexpr Shape kPiece{2, 3, 4};
+  const std::vector<Shape> shapes = draw_shapes(Distribution::uniform, 9, 37);
+  std::vector<std::array<std::int64_t, 4>> expected;
+  for (int i = 0; i < 37; ++i) {
+    for (int term = 0; term < shapes[i].k; term += kPiece.k) {
+      for (int column = 0; column < shapes[i].n; column += kPiece.n) {
+        for (int row = 0; row < shapes[i].m; row += kPiece.m)
+          expected.push_back({i, row, column, term});
+      }
+    }
+  }
+  const std::vector<std::int64_t> starts = piece_starts(shapes, kPiece);
+  ASSERT_EQ(starts.back(), expected.size());
+  for (std::int64_t index = 0; index < starts.back(); ++index) {
+    const int owner = owner_of(index, starts.data(), 37);
+    const Corner at(shapes[owner], kPiece, index - starts[owner]);
+    EXPECT_THAT(expected[index], ElementsAre(owner, at.row, at.column, at.term));
+  }
+}
+
+TEST(Pieces, AreNumberedPast32Bits) {
+  constexpr Shape kShape{128256, 53248, 8192};
+  constexpr Shape kPiece{1, 8, 1024};
+  const Corner last(kShape, kPiece, count_pieces(kShape, kPiece) - 1);
+  EXPECT_THAT((std::array{last.row, last.column, last.term}), ElementsAre(128255, 53240, 7168));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/rounding.hpp"
-#include "benches/workloads/batched_gemm/shapes.hpp"
+#include "benches/workloads/batched_gemm/operands.cuh"
 #include "benches/workloads/common/block_product.cuh"
 #include "benches/workloads/common/block_sums.cuh"
 
@@ -15,14 +15,6 @@ inline constexpr int kBatchThreads = 128;
 template <class Unit>
 inline constexpr int kBlocksPerSm =
     (Unit::kSide < 64 ? 6 : 4) / (gpu::kHas<Feature::fp64_mma> ? 1 : 2);
-
-struct DeviceBatch {
-  int count;
-  const Shape* shapes;
-  double* const* a;
-  double* const* b;
-  double* const* c;
-};
 
 template <class Unit>
 struct Tiles {
@@ -38,28 +30,27 @@ struct Tiles {
     constexpr int kFixedCost = 256;
     const int rows = shape.m / down;
     const int columns = shape.n / across;
-    return kFixedCost + (rows + columns) * shape.k + rows * columns;
+    return kFixedCost + std::int64_t{rows + columns} * shape.k + rows * columns;
   }
 
   __device__ void multiply(const DeviceBatch& batch, int product, int tile) const {
     const int row = tile % down * Unit::kSide;
     const int column = tile / down * Unit::kSide;
     if (tile == 0) prefetch(batch, product + 1);
-    const MatrixView<double> a{gpu::known_global(batch.a[product]), shape.m, shape.k};
-    const MatrixView<double> b{gpu::known_global(batch.b[product]), shape.k, shape.n};
-    const MatrixView<double> c{gpu::known_global(batch.c[product]), shape.m, shape.n};
-    Unit::multiply(a.row_block(row, Unit::kSide), b.column_block(column, Unit::kSide),
-                   [&](int r, int s, double value) { c(row + r, column + s) = value; });
+    const ProductView view = batch.view(product, shape);
+    Unit::multiply(view.a.row_block(row, Unit::kSide), view.b.column_block(column, Unit::kSide),
+                   [&](int r, int s, double value) { view.c(row + r, column + s) = value; });
   }
 
   /// The start of a product's operands, which for a small one is all of them.
   __device__ static void prefetch(const DeviceBatch& batch, int product) {
     if constexpr (gpu::kHas<Feature::bulk_copy>) {
-      constexpr int kMostElements = 1024;
+      constexpr unsigned kMostElements = 1024;
       const int lane = threadIdx.x % Unit::kLanes;
       if (lane >= 2 || product >= batch.count) return;
       const Shape next = batch.shapes[product];
-      const int elements = next.k * (lane == 0 ? next.m : next.n);
+      // Where this wraps around, less is fetched.
+      const unsigned elements = static_cast<unsigned>(next.k) * (lane == 0 ? next.m : next.n);
       gpu::prefetch_in_bulk((lane == 0 ? batch.a : batch.b)[product],
                             8 * std::min(elements, +kMostElements));
     }
@@ -99,8 +90,8 @@ __global__ void __launch_bounds__(kPlanThreads)
   if (threadIdx.x == 0) block_work[blockIdx.x] = work.all;
 }
 
-/// Cuts all tiles, in order, into `groups` of equal work. Each product marks the cuts that fall in
-/// it.
+/// Cuts all tiles, in order, into `groups` of equal work. A block's threads share out the cuts that
+/// fall in its products, since a large product can hold nearly all of them.
 template <class Unit>
 __global__ void __launch_bounds__(kPlanThreads)
     cut_kernel(DeviceBatch batch, const std::int64_t* block_work, int groups, Cut* cuts) {
@@ -110,18 +101,23 @@ __global__ void __launch_bounds__(kPlanThreads)
     everywhere += block_work[block];
     if (block < blockIdx.x) earlier += block_work[block];
   }
-  const auto product = static_cast<int>(gpu::thread_index());
-  const std::int64_t work = work_of_product<Unit>(batch, product);
+  const std::int64_t work = work_of_product<Unit>(batch, gpu::thread_index());
   const std::int64_t budget = divide_up(sum_in_block(everywhere).all, groups);
-  const std::int64_t start = sum_in_block(earlier).all + sum_in_block(work).through_mine - work;
-  if (product >= batch.count) return;
+  const std::int64_t before = sum_in_block(earlier).all;
+  const BlockSums here = sum_in_block(work);
+  __shared__ std::int64_t starts[kPlanThreads];
+  starts[threadIdx.x] = before + here.through_mine - work;
+  __syncthreads();
 
-  const Tiles<Unit> tiles(batch.shapes[product]);
+  const int first = blockIdx.x * kPlanThreads;
+  const int products = std::min(batch.count - first, +kPlanThreads);
   const std::int64_t end =
-      product == batch.count - 1 ? groups + 1 : divide_up(start + work, budget);
-  for (std::int64_t cut = divide_up(start, budget); cut < end; ++cut) {
-    const std::int64_t tile = divide_up(std::min(cut * budget - start, work), tiles.work_of_each());
-    cuts[cut] = {product, static_cast<int>(tile)};
+      blockIdx.x == gridDim.x - 1 ? groups + 1 : divide_up(before + here.all, budget);
+  for (auto cut = divide_up(before, budget) + threadIdx.x; cut < end; cut += kPlanThreads) {
+    const int owner = owner_of(cut * budget, starts, products);
+    const Tiles<Unit> tiles(batch.shapes[first + owner]);
+    const std::int64_t tile = divide_up(cut * budget - starts[owner], tiles.work_of_each());
+    cuts[cut] = {first + owner, static_cast<int>(std::min<std::int64_t>(tile, tiles.count()))};
   }
 }
 
@@ -149,6 +145,16 @@ __global__ void __launch_bounds__(kBatchThreads, kBlocksPerSm<Unit>)
     if (product == end.product && ticket - passed >= end.tile) return;
     tiles.multiply(batch, product, ticket - passed);
   }
+}
+
+/// Split-K, for products with long sums and too few tiles to fill the GPU. A block adds `depth`
+/// terms to one tile of C, which starts as zeros.
+template <class Unit>
+__global__ void __launch_bounds__(kBatchThreads, kBlocksPerSm<Unit>)
+    split_k_kernel(DeviceBatch batch, int depth, const std::int64_t* starts) {
+  const ProductView view = batch.piece(blockIdx.x, {Unit::kSide, Unit::kSide, depth}, starts);
+  Unit::multiply(view.a, view.b,
+                 [&](int r, int s, double value) { atomicAdd(&view.c(r, s), value); });
 }
 
 }  // namespace gpubench

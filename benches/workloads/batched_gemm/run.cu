@@ -1,10 +1,9 @@
 #include <algorithm>
-#include <limits>
 #include <memory>
 
+#include "benches/workloads/batched_gemm/batch.hpp"
 #include "benches/workloads/batched_gemm/kernels.cuh"
-#include "benches/workloads/batched_gemm/problem.hpp"
-#include "common/gpu/arrays.cuh"
+#include "common/gpu/launch.cuh"
 #include "common/gpu/pinned_buffer.hpp"
 #include "common/gpu/stream.hpp"
 #include "common/gpu/vendor_math.hpp"
@@ -26,48 +25,36 @@ __global__ void reorder_kernel(DeviceBatch batch, const int* places, double** so
   sorted[places[i] + 2 * batch.count] = batch.c[i];
 }
 
-/// Where all methods start: shapes on the host, and matrices and pointers to them on the device.
-class Operands {
+/// All methods start with the shapes on the host, and the operands on the device.
+class Methods {
  public:
-  explicit Operands(const BatchProblem& problem)
-      : shapes_(problem.shapes),
-        a_(problem.starts.back().a),
-        b_(problem.starts.back().b),
-        c_(problem.starts.back().c),
-        pointers_(pointers_to(problem.starts)) {
-    gpu::fill(a_, problem.a);
-    gpu::fill(b_, problem.b);
+  Methods(const std::vector<Shape>& shapes, const Operands& operands, const Device& device)
+      : shapes_(shapes), operands_(operands), sms_(device.reported.multiprocessors) {
     std::ranges::copy(shapes_, pinned_shapes_.data());
   }
 
-  [[nodiscard]] const gpu::Buffer<double>& c() const { return c_; }
-
-  [[nodiscard]] std::vector<Method> methods(BatchKernel kernel, const Device& device) const {
-    if (kernel == BatchKernel::vendor) return vendor_methods();
+  [[nodiscard]] std::vector<Method> candidates(const BatchJob& job) const {
+    if (job.kernel == BatchKernel::vendor) return vendor_methods();
+    const bool splits = job.kernel == BatchKernel::grouped && needs_split_k();
     const auto own = [&]<class Unit>(std::type_identity<Unit>) {
-      return kernel == BatchKernel::block ? block_per_product<Unit>() : grouped<Unit>(device);
+      if constexpr (Unit::kLanes == kBatchThreads) {
+        if (splits) return split_k<Unit>();
+      }
+      return job.kernel == BatchKernel::block ? block_per_product<Unit>() : grouped<Unit>();
     };
-    return {own(std::type_identity<WarpProduct<16, 16>>()),
-            own(std::type_identity<WarpProduct<16, 8>>()),
-            own(std::type_identity<BlockProduct<32>>()),
-            own(std::type_identity<BlockProduct<64>>())};
+    std::vector<Method> methods;
+    // Only large products make a batch long, and they want the largest tile.
+    if (!job.is_long && !splits) {
+      methods.push_back(own(std::type_identity<WarpProduct<16, 16>>()));
+      methods.push_back(own(std::type_identity<WarpProduct<16, 8>>()));
+    }
+    if (!job.is_long) methods.push_back(own(std::type_identity<BlockProduct<32>>()));
+    methods.push_back(own(std::type_identity<BlockProduct<64>>()));
+    return methods;
   }
 
  private:
-  [[nodiscard]] std::vector<double*> pointers_to(const std::vector<Elements>& starts) const {
-    std::vector<double*> pointers(3 * count_);
-    for (int i = 0; i < count_; ++i) {
-      pointers[i] = a_.data() + starts[i].a;
-      pointers[i + count_] = b_.data() + starts[i].b;
-      pointers[i + 2 * count_] = c_.data() + starts[i].c;
-    }
-    return pointers;
-  }
-
-  [[nodiscard]] DeviceBatch on_device() const {
-    double* const* const a = pointers_.data();
-    return {count_, device_shapes_.data(), a, a + count_, a + 2 * count_};
-  }
+  [[nodiscard]] DeviceBatch on_device() const { return operands_.on_device(device_shapes_.data()); }
 
   void upload_shapes() const {
     gpu::copy_async(device_shapes_.data(), pinned_shapes_.data(), device_shapes_.bytes());
@@ -83,20 +70,23 @@ class Operands {
   }
 
   template <class Unit>
-  [[nodiscard]] std::int64_t group_count(const Device& device) const {
-    constexpr std::int64_t kWaves = 4;
-    const int per_sm = gpu::prepare(grouped_kernel<Unit>, {1, kBatchThreads, Unit::kSharedBytes});
-    if (Unit::kLanes < kBatchThreads) return kWaves * device.reported.multiprocessors * per_sm;
-    // With a group for each tile, those of a product run at once and share its operands in L2.
-    std::int64_t tiles = 0;
-    for (const Shape shape : shapes_)
-      tiles += divide_up(shape.m, Unit::kSide) * divide_up(shape.n, Unit::kSide);
-    return tiles;
+  [[nodiscard]] std::int64_t resident_blocks() const {
+    return sms_ * gpu::prepare(grouped_kernel<Unit>, {1, kBatchThreads, Unit::kSharedBytes});
   }
 
   template <class Unit>
-  [[nodiscard]] Method grouped(const Device& device) const {
-    const std::int64_t groups = group_count<Unit>(device);
+  [[nodiscard]] std::int64_t group_count() const {
+    constexpr std::int64_t kWaves = 4;
+    // HIP counts a grid's threads in 32 bits.
+    constexpr std::int64_t kMostGroups = 1 << 24;
+    if (Unit::kLanes < kBatchThreads) return kWaves * resident_blocks<Unit>();
+    // With a group for each tile, those of a product run at once and share its operands in L2.
+    return std::min(piece_starts(shapes_, whole_tile(Unit::kSide)).back(), kMostGroups);
+  }
+
+  template <class Unit>
+  [[nodiscard]] Method grouped() const {
+    const std::int64_t groups = group_count<Unit>();
     const gpu::Grid planners{divide_up(count_, kPlanThreads), kPlanThreads};
     const auto work = std::make_shared<gpu::Buffer<std::int64_t>>(planners.blocks);
     const auto cuts = std::make_shared<gpu::Buffer<Cut>>(groups + 1);
@@ -112,6 +102,58 @@ class Operands {
             }};
   }
 
+  /// The terms that each resident block would add up, if all shared the batch evenly. A shorter
+  /// piece than kLeast would spend its time on adding to C.
+  template <class Unit>
+  [[nodiscard]] std::int64_t even_depth() const {
+    constexpr int kSlice = 16;
+    constexpr std::int64_t kLeast = 256;
+    const std::int64_t slices = piece_starts(shapes_, {Unit::kSide, Unit::kSide, kSlice}).back();
+    return std::max(divide_up(slices, resident_blocks<Unit>()) * kSlice, kLeast);
+  }
+
+  /// Whether one tile would run on long after the rest of the batch.
+  [[nodiscard]] bool needs_split_k() const {
+    return std::ranges::max(shapes_, {}, &Shape::k).k > 2 * even_depth<BlockProduct<64>>();
+  }
+
+  template <class Unit>
+  [[nodiscard]] Method split_k() const {
+    const auto depth = static_cast<int>(std::min<std::int64_t>(even_depth<Unit>(), kLargestSide));
+    const auto starts = std::make_shared<std::vector<std::int64_t>>();
+    const auto device_starts = std::make_shared<gpu::Buffer<std::int64_t>>(count_ + 1);
+    return {[=, this] {
+              upload_shapes();
+              *starts = piece_starts(shapes_, {Unit::kSide, Unit::kSide, depth});
+              gpu::copy_async(device_starts->data(), starts->data(), device_starts->bytes());
+            },
+            [=, this] {
+              operands_.c().clear();
+              gpu::launch(split_k_kernel<Unit>, {starts->back(), kBatchThreads, Unit::kSharedBytes},
+                          on_device(), depth, device_starts->data());
+            }};
+  }
+
+  /// `count` products of one shape in one call, from `start` on.
+  void multiply_strided(Shape shape, Elements start, int count) const {
+    gpu::special_products().multiply_strided({operands_.a().data() + start.a, shape.m, shape.k},
+                                             {operands_.b().data() + start.b, shape.k, shape.n},
+                                             {operands_.c().data() + start.c, shape.m, shape.n},
+                                             count);
+  }
+
+  /// A call for each product lets cuBLAS choose a kernel for each, which pays for large ones.
+  [[nodiscard]] Method vendor_loop() const {
+    return {[] {},
+            [this] {
+              Elements start;
+              for (const Shape shape : shapes_) {
+                multiply_strided(shape, start, 1);
+                start.add(shape);
+              }
+            }};
+  }
+
   [[nodiscard]] std::vector<Method> vendor_methods() const {
     const gpu::SpecialProducts& library = gpu::special_products();
     const auto multiply = [&library, this](const ShapeGroups& groups, double* const* a) {
@@ -120,14 +162,8 @@ class Operands {
                                 a + count_, a + 2 * count_});
     };
     const Shape first = shapes_.front();
-    if (std::ranges::count(shapes_, first) == count_) {
-      return {{[] {},
-               [=, &library, this] {
-                 library.multiply_strided({a_.data(), first.m, first.k},
-                                          {b_.data(), first.k, first.n},
-                                          {c_.data(), first.m, first.n}, count_);
-               }}};
-    }
+    if (std::ranges::count(shapes_, first) == count_)
+      return {{[] {}, [=, this] { multiply_strided(first, {}, count_); }}};
 
     // A group for each product needs no planning: the shapes are given in the form that it takes.
     const auto singles = std::make_shared<ShapeGroups>();
@@ -139,51 +175,53 @@ class Operands {
     }
     const auto groups = std::make_shared<ShapeGroups>();
     const auto places = std::make_shared<gpu::PinnedBuffer<int>>(count_);
-    const auto sorted = std::make_shared<gpu::Buffer<double*>>(pointers_.size());
-    return {{[] {}, [=, this] { multiply(*singles, pointers_.data()); }},
-            {[=, this] {
-               groups->sort(shapes_, places->data());
-               gpu::launch(reorder_kernel, {divide_up(count_, kBatchThreads), kBatchThreads},
-                           on_device(), places->data(), sorted->data());
-             },
-             [=] { multiply(*groups, sorted->data()); }}};
+    const auto sorted = std::make_shared<gpu::Buffer<double*>>(3 * count_);
+    std::vector<Method> methods{{[] {}, [=, this] { multiply(*singles, on_device().a); }},
+                                {[=, this] {
+                                   groups->sort(shapes_, places->data());
+                                   gpu::launch(reorder_kernel,
+                                               {divide_up(count_, kBatchThreads), kBatchThreads},
+                                               on_device(), places->data(), sorted->data());
+                                 },
+                                 [=] { multiply(*groups, sorted->data()); }}};
+    constexpr std::int64_t kLargeElements = 1 << 18;
+    if (operands_.a().size() + operands_.b().size() + operands_.c().size() >
+        kLargeElements * count_)
+      methods.push_back(vendor_loop());
+    return methods;
   }
 
   const std::vector<Shape>& shapes_;
+  const Operands& operands_;
+  std::int64_t sms_;
   int count_ = static_cast<int>(shapes_.size());
-  gpu::Buffer<double> a_;
-  gpu::Buffer<double> b_;
-  gpu::Buffer<double> c_;
-  gpu::Buffer<double*> pointers_;
   gpu::PinnedBuffer<Shape> pinned_shapes_{count_};
   gpu::Buffer<Shape> device_shapes_{count_};
 };
 
 }  // namespace
 
-Outcome run_batch(Harness& harness, const Device& device, const BatchProblem& problem,
-                  BatchKernel kernel, bool plans_each_time) {
-  const Operands batch(problem);
+Outcome run_batch(Harness& harness, const Device& device, const std::vector<Shape>& shapes,
+                  const BatchJob& job) {
+  const Operands operands(shapes, harness.seed());
+  const Methods methods(shapes, operands, device);
   std::vector<Launch> launches;
-  for (const Method& method : batch.methods(kernel, device)) {
+  for (const Method& method : methods.candidates(job)) {
     method.plan();
     gpu::wait_for_device();
     // The wait keeps one batch's planning from hiding behind the products of the one before.
     launches.push_back(each_repeat([=] {
-      if (plans_each_time) method.plan();
+      if (job.plans_each_time) method.plan();
       method.multiply();
-      if (plans_each_time) gpu::wait_for_device();
+      if (job.plans_each_time) gpu::wait_for_device();
     }));
   }
-  const std::size_t best = harness.fastest(launches);
-  const Timing timing = harness.measure(launches[best], {.most_samples = 15},
-                                        {.poison = [&] { batch.c().poison(); }});
-
-  const gpu::Buffer expected(problem.expected);
-  const double depth = std::ranges::max(problem.shapes, {}, &Shape::k).k;
-  const double tolerance = std::numeric_limits<double>::epsilon() * depth * depth;
-  return {timing, gpu::check_near("every element of every product, against Eigen's", batch.c(),
-                                  gpu::Repeating(expected), tolerance)};
+  const auto poison = [&] { operands.c().poison(); };
+  // With a reset, no launch is spent on sizing a sample or leading it.
+  const Untimed untimed = job.is_long ? Untimed{.reset = poison} : Untimed{.poison = poison};
+  const std::size_t best = harness.fastest(launches, {.reset = untimed.reset});
+  const Timing timing = harness.measure(launches[best], {.most_samples = 15}, untimed);
+  return {timing, operands.check()};
 }
 
 }  // namespace gpubench

@@ -28,7 +28,8 @@ void ShapeGroups::sort(const std::vector<Shape>& shapes, int* places) {
   table_.assign(std::bit_ceil(2 * shapes.size()), -1);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const Shape shape = shapes[i];
-    const std::int64_t key = (std::int64_t{shape.m} << 32) + (shape.n << 16) + shape.k;
+    const std::int64_t key =
+        (std::int64_t{shape.m} << 32) + (std::int64_t{shape.n} << 16) + shape.k;
     for (std::size_t slot = RandomWords(0, 0)(key);; ++slot) {
       int& group = table_[slot & (table_.size() - 1)];
       if (group < 0) {

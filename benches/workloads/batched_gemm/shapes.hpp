@@ -7,7 +7,8 @@
 
 namespace gpubench {
 
-inline constexpr int kLargestSide = 4096;
+/// A side is an int, as in cuBLAS, with room to round it up to a whole tile.
+inline constexpr int kLargestSide = 2'000'000'000;
 inline constexpr int kMostProducts = 10'000'000;
 
 /// C (m x n) = A (m x k) B (k x n)
@@ -19,7 +20,8 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
-/// Elements of the three matrices, or places in the arrays that hold them end to end.
+/// Elements of the three matrices, or places in the arrays that hold them end to end. For a batch
+/// that is known to fit in memory.
 struct Elements {
   std::int64_t a = 0;
   std::int64_t b = 0;
@@ -38,7 +40,8 @@ constexpr auto names_of(Distribution /*tag*/) { return std::array{"uniform", "sk
 /// The same for every seed, so that the work is known when it is planned.
 std::vector<Shape> draw_shapes(Distribution distribution, int max_size, int count);
 
-/// From a CSV file. Throws InputError with the file and the line.
+/// From a table or a list, in the forms that docs/dense.md gives. Throws InputError with the file
+/// and the line.
 std::vector<Shape> read_shapes(const std::string& path);
 
 /// Sorts products into groups of one shape, in linear time. It keeps its memory between uses.

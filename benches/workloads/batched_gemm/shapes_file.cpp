@@ -1,23 +1,23 @@
+// Tells the lines of a list of shapes apart: headers, titles, rows and totals.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
-#include <cmath>
 
 #include "base/text.hpp"
-#include "benches/workloads/batched_gemm/shapes.hpp"
-#include "benches/workloads/common/line_reader.hpp"
+#include "benches/workloads/batched_gemm/shape_columns.hpp"
 
 namespace gpubench {
 namespace {
 
-constexpr std::array<std::string_view, 3> kNames{"m", "n", "k"};
+/// ' ' stands for any run of spaces and tabs.
+constexpr std::string_view kSeparators = ",;\t| ";
+constexpr std::string_view kExpected =
+    "expected three numbers, or a header with the columns m, n and k";
 
-/// Without quotes, and without the space around them. The separator ' ' stands for any run of
-/// spaces and tabs.
-std::vector<std::string> fields_of(std::string_view line, char separator) {
-  std::vector<std::string> fields(1);
+/// Without quotes, the space around them, and the empty fields at the end.
+Row fields_of(std::string_view line, char separator) {
+  Row fields(1);
   bool is_quoted = false;
   for (char c : separator == ' ' ? trim(line) : line) {
     if (c == '\t' && separator == ' ') c = ' ';
@@ -30,98 +30,200 @@ std::vector<std::string> fields_of(std::string_view line, char separator) {
     }
   }
   for (std::string& field : fields) field = lowercase(trim(field));
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
   return fields;
 }
 
-bool names_a_count(std::string name) {
-  std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-  return name == "count" || name == "batch" || name == "batchsize" || name == "batchcount";
+bool starts_with_digit(std::string_view field) {
+  return !field.empty() && std::isdigit(static_cast<unsigned char>(field.front())) != 0;
 }
+
+bool is_number(std::string_view field) { return number_in(field).has_value(); }
+
+/// Such as 96x40x32.
+bool is_triple(std::string_view field) {
+  const auto parts = split(field, 'x');
+  return parts.size() == 3 && std::ranges::all_of(parts, is_number, trim);
+}
+
+/// Whether the line may be a row, if only a damaged one, and so is not to be passed over.
+bool holds_numbers(std::string line, char separator) {
+  // One may have been opened on the line before.
+  std::erase(line, '"');
+  const Row fields = fields_of(line, separator);
+  if (fields.size() <= 3 && std::ranges::any_of(fields, is_triple)) return true;
+  const auto numbers = std::ranges::count_if(fields, is_number);
+  if (separator == ' ' && 2 * numbers < std::ssize(fields)) return false;  // A sentence.
+  return numbers >= 2 || std::ranges::count_if(fields, starts_with_digit) >= 3;
+}
+
+bool is_labelled_as_total(const Row& row) {
+  const auto says_total = [](std::string_view field) {
+    const std::string_view word = field.substr(0, field.find_first_of(" :"));
+    return word == "total" || word == "totals" || word == "subtotal" || field.ends_with(" total");
+  };
+  return std::ranges::any_of(row, says_total) || row.front() == "sum" || row.front() == "mean" ||
+         row.front() == "average";
+}
+
+/// Knows a total by its numbers, whatever its label.
+class ColumnSums {
+ public:
+  /// Returns whether each side is the sum of those before it. A sweep such as 128, 256 and 384 of
+  /// one form is no total.
+  bool add(Shape shape) {
+    if (sums_[0] == 0) first_ = shape;
+    const std::array<std::int64_t, 3> sides{shape.m, shape.n, shape.k};
+    const bool keeps_form =
+        sides[0] * first_.n == sides[1] * first_.m && sides[0] * first_.k == sides[2] * first_.m;
+    const bool is_total = sides == sums_ && !keeps_form;
+    std::ranges::transform(sums_, sides, sums_.begin(), std::plus());
+    return is_total;
+  }
+
+ private:
+  Shape first_{};
+  std::array<std::int64_t, 3> sums_{};
+};
 
 class ShapeReader {
  public:
   explicit ShapeReader(const std::string& path) : lines_(path) {}
 
   std::vector<Shape> read() {
-    std::vector<Shape> shapes;
     while (const auto line = lines_.next()) {
-      const bool is_empty_row = line->find_first_not_of(",;\t\" ") == std::string_view::npos;
-      if (is_empty_row || (width_ == 0 && take_header(*line))) continue;
-      // Not any #: a label or a spreadsheet's #REF! must not make a row vanish.
-      if (trim(*line) == "#" || trim(*line).starts_with("# ")) continue;
-      if (width_ == 0) take_bare_layout(*line);
-      std::vector<std::string> fields = fields_of(*line, separator_);
-      while (fields.size() > width_ && fields.back().empty()) fields.pop_back();
-      if (fields.size() > width_)
-        lines_.fail(
-            fmt::format("there are {} fields, and the first line has {}", fields.size(), width_));
-      fields.resize(width_);
-      const auto side = [&](int which) {
-        return number(kNames.at(which), fields[columns_.at(which)], kLargestSide);
-      };
-      const int times =
-          count_column_ < width_ ? number("count", fields[count_column_], kMostProducts) : 1;
-      if (std::ssize(shapes) + times > kMostProducts)
-        lines_.fail(fmt::format("the limit is {} products", kMostProducts));
-      shapes.insert(shapes.end(), times, {side(0), side(1), side(2)});
+      const bool is_empty_or_rule = line->find_first_not_of(",;\t| \"-=:+") == std::string::npos;
+      if (is_empty_or_rule || take_separator(*line) || take_header(*line) || is_comment(*line))
+        continue;
+      if (is_title(*line)) {
+        title_ = *line;
+        continue;
+      }
+      if (!columns_) take_bare_layout(*line);
+      take_row(*line);
     }
-    if (shapes.empty()) lines_.fail("the file has no shapes");
-    return shapes;
+    if (!columns_) lines_.fail(fmt::format("the file has no shapes: {}", kExpected));
+    if (shapes_.empty()) lines_.fail("the file has no shapes");
+    return std::move(shapes_);
   }
 
  private:
-  /// Returns whether the line is a header, which may be written as a comment.
-  bool take_header(std::string_view line) {
-    if (line.starts_with('#')) line.remove_prefix(1);
-    const std::vector<std::string> fields = split_first_line(line, ",;\t");
-    const auto column_of = [&](std::string_view name) -> std::size_t {
-      return std::ranges::find(fields, name) - fields.begin();
-    };
-    if (std::ranges::any_of(kNames, [&](auto name) { return column_of(name) == fields.size(); }))
-      return false;
-    for (const std::string_view name : kNames) {
-      if (std::ranges::count(fields, name) > 1)
-        lines_.fail(fmt::format("two columns are named {}", name));
-    }
-    width_ = fields.size();
-    std::ranges::transform(kNames, columns_.begin(), column_of);
-    count_column_ = std::ranges::find_if(fields, names_a_count) - fields.begin();
+  /// Not any #: a label or a spreadsheet's #REF! must not make a row vanish.
+  static bool is_comment(std::string_view line) {
+    return trim(line) == "#" || trim(line).starts_with("# ");
+  }
+
+  /// Excel's "sep=;".
+  bool take_separator(std::string_view line) {
+    if (line.starts_with('"')) line.remove_prefix(1);
+    if (line.size() < 5 || lowercase(line.substr(0, 4)) != "sep=") return false;
+    separators_.insert(0, 1, line[4]);
     return true;
   }
 
+  /// The first header may be written as a comment. A later one starts a new table.
+  bool take_header(std::string_view line) {
+    if (line.find_first_of("kK") == std::string_view::npos || (columns_ && is_comment(line)))
+      return false;
+    if (line.starts_with('#')) line.remove_prefix(1);
+    for (const char separator : separators_) {
+      const Row names = fields_of(line, separator);
+      // A row can hold the letters too, as the layouts of its operands.
+      if (columns_ && std::ranges::any_of(names, is_number)) return false;
+      if (const auto columns = ShapeColumns::named(names, lines_)) {
+        start_table(*columns, separator);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void start_table(const ShapeColumns& columns, char separator) {
+    columns_ = columns;
+    separator_ = separator;
+    sums_ = {};
+    next_number_.reset();
+  }
+
+  /// Any text above the first table. From there on, only what is too short for a row.
+  [[nodiscard]] bool is_title(std::string_view line) const {
+    if (columns_) {
+      const Row fields = fields_of(line, separator_);
+      if (std::ssize(fields) - std::ranges::count(fields, "") >= 3 ||
+          std::ranges::any_of(fields, starts_with_digit))
+        return false;
+    }
+    return std::ranges::none_of(
+        separators_, [&](char separator) { return holds_numbers(std::string(line), separator); });
+  }
+
+  /// For rows without a header: three numbers, or a triple that may be numbered.
   void take_bare_layout(std::string_view line) {
-    const std::vector<std::string> fields = split_first_line(line, ",;");
-    width_ = fields.size();
-    if (width_ == kNames.size() && std::isalpha(static_cast<unsigned char>(fields[0][0])) == 0)
+    for (const char separator : separators_) {
+      const Row fields = fields_of(line, separator);
+      const bool is_numbered = fields.size() == 2 && is_number(fields[0]) && is_triple(fields[1]);
+      Row names;
+      if (fields.size() == 3 && is_number(fields[0]) && starts_with_digit(fields[1]))
+        names = {"m", "n", "k"};
+      if (fields.size() == 1 && is_triple(fields[0])) names = {"mxnxk"};
+      if (is_numbered) names = {"index", "mxnxk"};
+      if (names.empty()) continue;
+      if (names.size() == 3 && fields_of(title_, separator).size() == 3) {
+        lines_.fail(fmt::format(
+            "{} above may be a header: name the columns m, n and k, or start that line with '# '",
+            quoted(title_)));
+      }
+      // Tabs and spaces may take turns.
+      start_table(ShapeColumns::named(names, lines_).value(), separator == '\t' ? ' ' : separator);
+      if (is_numbered) next_number_ = 0;
       return;
-    lines_.fail(
-        fmt::format("expected three numbers, or a header with the columns m, n and k, and found {}",
-                    quoted(line)));
+    }
+    lines_.fail(fmt::format("{}, and found {}", kExpected, quoted(line)));
   }
 
-  std::vector<std::string> split_first_line(std::string_view line, const char* separators) {
-    const auto found = line.find_first_of(separators);
-    separator_ = found == std::string_view::npos ? ' ' : line[found];
-    std::vector<std::string> fields = fields_of(line, separator_);
-    while (!fields.empty() && fields.back().empty()) fields.pop_back();
-    return fields;
+  void take_row(std::string_view line) {
+    Row row = fields_of(line, separator_);
+    if (row.size() < columns_->width() && std::ranges::count(line, '"') % 2 != 0)
+      lines_.fail("a quote is left open: keep each row on one line");
+    if (row.size() > columns_->width())
+      lines_.fail(fmt::format("there are {} fields, and the table has {} columns", row.size(),
+                              columns_->width()));
+    row.resize(columns_->width());
+    if (is_labelled_as_total(row))
+      lines_.fail(
+          "this row looks like a total: start it with '# ', or relabel it if it is a shape");
+    if (next_number_) check_number(row.front());
+    const Shape shape = columns_->shape(row);
+    if (sums_.add(shape)) {
+      lines_.fail(
+          "this row is the sum of those above: start it with '# ' if it is a total, or else move "
+          "it to the top");
+    }
+    const int count = columns_->count(row);
+    if (std::ssize(shapes_) + count > kMostProducts)
+      lines_.fail(fmt::format("the limit is {} products", kMostProducts));
+    shapes_.insert(shapes_.end(), count, shape);
   }
 
-  [[nodiscard]] int number(std::string_view name, std::string_view text, int most) const {
-    double value = 0;
-    const bool is_number = std::from_chars(text.begin(), text.end(), value).ptr == text.end();
-    const bool may_be_thousands = text.ends_with(".000");
-    if (is_number && !may_be_thousands && value == std::floor(value) && value >= 1 && value <= most)
-      return static_cast<int>(value);
-    lines_.fail(fmt::format("{} is {}, and must be a whole number from 1 to {}", name,
-                            text.empty() ? "missing" : quoted(text), most));
+  /// Only numbers that go up from 0 cannot be counts.
+  void check_number(const std::string& field) {
+    if (number_in(field) == 0) next_number_ = 0;
+    if (number_in(field) == (*next_number_)++) return;
+    lines_.fail(fmt::format(
+        "{} may be a count or the row's number: add the header 'count MxNxK' or 'index MxNxK'",
+        quoted(field)));
   }
 
   LineReader lines_;
+  std::string separators_{kSeparators};
+  std::string title_;  ///< The latest.
+  std::vector<Shape> shapes_;
+
+  // Of the table that is being read.
+  std::optional<ShapeColumns> columns_;
   char separator_ = ' ';
-  std::size_t width_ = 0;
-  std::array<std::size_t, 3> columns_{0, 1, 2};
-  std::size_t count_column_ = 3;
+  ColumnSums sums_;
+  std::optional<int> next_number_;
 };
 
 }  // namespace
