@@ -30,12 +30,13 @@ gpubench_test(host
   host/counters_test.cpp host/hash_test.cpp host/layout_test.cpp host/shared_paths_test.cpp
   host/factor_test.cpp host/matrix_market_test.cpp host/shapes_test.cpp host/sparse_test.cpp
   host/cut_short_test.cpp host/expected_skips_test.cpp host/row_ids_test.cpp
-  host/unpacked_file_test.cpp host/workloads_test.cpp)
+  host/dense_test.cpp host/shapes_file_test.cpp host/unpacked_file_test.cpp host/workloads_test.cpp)
 # The shared one, because writing archives draws in every library that libarchive can use.
 find_package(LibArchive REQUIRED)
 target_link_libraries(host_tests PRIVATE Eigen3::Eigen LibArchive::LibArchive)
 gpubench_test(gpu gpu/benchmarks_test.cpp gpu/checks_test.cpp gpu/faulty_kernels.cu
-  gpu/spmv_test.cpp gpu/workloads_test.cpp)
+  gpu/dense_kernels.cu gpu/factor_test.cpp gpu/spmv_test.cpp gpu/tolerances_test.cpp
+  gpu/workloads_test.cpp)
 
 gpubench_pytest(Disassembly disassembly LABELS disassembly)
 gpubench_pytest(CommandLine program/test_without_gpu.py LABELS host)

@@ -27,6 +27,27 @@ TEST_F(Workloads, BatchesTakeAnyMixOfShapes) {
   run_passing(batched_gemm_benchmark(), {{"shapes", {file.path()}}});
 }
 
+TEST_F(Workloads, BatchesTakeLongSides) {
+  // Many tiles in one product; long sums in few tiles; and each among small products.
+  for (const char* list : {"3,128256,40", "128256,5,33", "70,3,500001", "1,1,20000000",
+                           "m,n,k,count\n2,2,2,1500\n3001,2050,9,1\n2,2,2,1500\n4100,70,300,2",
+                           "m,n,k,count\n2,2,2,1500\n65,33,53248,2"}) {
+    const ScratchFile file(list);
+    run_passing(batched_gemm_benchmark(), {{"shapes", {file.path()}}});
+  }
+}
+
+TEST_F(Workloads, BatchesTakeMatricesOfOver2To31Elements) {
+  if (device.free_bytes() < std::int64_t{20} << 30) GTEST_SKIP() << "it needs 20 GiB";
+  // A, B and C in turn, each with a product behind it.
+  for (const char* list :
+       {"47000,2,47000\n3,3,3", "2,47000,47000\n3,3,3", "47000,47000,2\n3,3,3"}) {
+    const ScratchFile file(list);
+    run_passing(batched_gemm_benchmark(),
+                {{"shapes", {file.path()}}, {"plan", {"reused"}}, {"kernel", {"grouped,vendor"}}});
+  }
+}
+
 TEST_F(Workloads, FactorTakesEveryN) {
   run_passing(factor_benchmark(),
               {{"type", {"all"}}, {"n", {"1..64"}}, {"count", {"1003"}}, {"kernel", {"on-chip"}}});
