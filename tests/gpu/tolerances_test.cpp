@@ -104,7 +104,10 @@ TEST_F(TolerancesByBlas, OfSplitEndAtTheRoundingOfFp32) {
 TEST_F(Tolerances, OfABatchFollowEachProductsOwnDepth) {
   const std::vector<Shape> shapes{{5, 3, 16}, {2, 9, 10'000}, {33, 17, 64}};
   std::vector<Elements> starts(1);
-  for (const Shape shape : shapes) starts.emplace_back(Elements(starts.back())).add(shape);
+  for (const Shape shape : shapes) {
+    starts.push_back(starts.back());
+    starts.back().add(shape);
+  }
   auto a = generate<double>(starts.back().a, RandomReals<double>{{kSeed, 0}});
   auto b = generate<double>(starts.back().b, RandomReals<double>{{kSeed, 1}});
   std::vector<double> c(starts.back().c);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 #include <memory>
 
 #include "benches/workloads/batched_gemm/batch.hpp"
@@ -23,6 +24,12 @@ __global__ void reorder_kernel(DeviceBatch batch, const int* places, double** so
   sorted[places[i]] = batch.a[i];
   sorted[places[i] + batch.count] = batch.b[i];
   sorted[places[i] + 2 * batch.count] = batch.c[i];
+}
+
+bool needs_64_bit_offsets(Shape shape) {
+  Elements elements;
+  elements.add(shape);
+  return std::max({elements.a, elements.b, elements.c}) > std::numeric_limits<int>::max();
 }
 
 /// All methods start with the shapes on the host, and the operands on the device.
@@ -164,6 +171,8 @@ class Methods {
     const Shape first = shapes_.front();
     if (std::ranges::count(shapes_, first) == count_)
       return {{[] {}, [=, this] { multiply_strided(first, {}, count_); }}};
+    // The grouped call is made for small products, and is not trusted with 64-bit offsets.
+    if (std::ranges::any_of(shapes_, needs_64_bit_offsets)) return {vendor_loop()};
 
     // A group for each product needs no planning: the shapes are given in the form that it takes.
     const auto singles = std::make_shared<ShapeGroups>();
