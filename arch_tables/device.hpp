@@ -50,6 +50,13 @@ struct PcieLink {
   std::optional<int> lanes;
 };
 
+struct PowerLimit {
+  std::optional<double> watts;  ///< In force.
+  std::optional<double> default_watts;
+
+  [[nodiscard]] bool is_lowered() const { return watts && watts < default_watts; }
+};
+
 /// Another GPU of the machine.
 struct Peer {
   int index = 0;
@@ -65,6 +72,7 @@ struct Condition {
   std::optional<bool> ecc;
   PcieLink link;      ///< As negotiated.
   PcieLink max_link;  ///< The most that card and host allow.
+  PowerLimit power;
   /// A MIG slice or a compute partition, which gets an unreported part of the memory system.
   bool partitioned = false;
   bool coherent_host_link = false;  ///< Host memory is reached by NVLink.

@@ -43,9 +43,13 @@ void check_consistent(const JsonNode& entry, const std::string& name, const Arch
 }
 
 void read_floors(const JsonNode& node, Floors& floors) {
-  const std::map<std::string, double*> members{
-      {"of_reference", &floors.of_reference}, {"shared", &floors.shared}, {"dram", &floors.dram},
-      {"arithmetic", &floors.arithmetic},     {"link", &floors.link},     {"clock", &floors.clock}};
+  const std::map<std::string, double*> members{{"of_reference", &floors.of_reference},
+                                               {"of_reference_rate", &floors.of_reference_rate},
+                                               {"shared", &floors.shared},
+                                               {"dram", &floors.dram},
+                                               {"arithmetic", &floors.arithmetic},
+                                               {"link", &floors.link},
+                                               {"clock", &floors.clock}};
   std::vector<std::string> keys;
   for (const auto& [key, member] : members) {
     keys.push_back(key);

@@ -23,7 +23,8 @@ struct Card {
 
 /// Under which share of its peak `gpubench smoke` calls a GPU slow.
 struct Floors {
-  double of_reference = 0;  ///< Of the share in a recorded run. The rest are for cards without one.
+  double of_reference = 0;       ///< Of the share in a recorded run.
+  double of_reference_rate = 0;  ///< Of its arithmetic rates. The rest are for cards without one.
   double shared = 0;
   double dram = 0;
   double arithmetic = 0;

@@ -10,6 +10,7 @@
 
 #include "arch_tables/device.hpp"
 #include "common/counters.hpp"
+#include "common/pcie.hpp"
 
 namespace gpubench {
 
@@ -85,6 +86,9 @@ class Stopwatch {
 
   /// As it is now. An idle GPU slows its link down.
   virtual PcieLink link() = 0;
+
+  /// Read while copies keep the links awake.
+  virtual PciePath pcie_path() = 0;
 
   /// The part of the next few milliseconds in which the GPU runs other processes' work.
   virtual double time_lost_to_others() = 0;

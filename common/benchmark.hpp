@@ -31,6 +31,9 @@ struct Outcome {
   std::optional<Limit> limit;
 };
 
+/// Of a figure in which the host has a part.
+inline constexpr double kHostVariability = 0.1;
+
 struct Case {
   /// A rate, or "s" for the time that one piece of work takes.
   std::string unit = "B/s";
@@ -40,9 +43,10 @@ struct Case {
   Fields metrics;  ///< Those known before running. Null holds a place for one that `run` gives.
   std::vector<std::string> warnings;
   std::function<Outcome(Harness&)> run;
-  /// The part by which such a figure has been seen to fall from one run to the next on a healthy
-  /// GPU, for causes that hold still within a run, such as where memory was placed.
+  /// The part by which such a figure has been seen to fall from one healthy GPU or run to the next,
+  /// for causes that hold still within a run, such as where memory was placed.
   double variability = 0;
+  LimitedBy limited_by = LimitedBy::gpu;
   std::optional<std::string> obstacle;  ///< Why the row is skipped on this device.
 };
 

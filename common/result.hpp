@@ -19,6 +19,12 @@ constexpr auto names_of(Status /*tag*/) {
   return std::array{"planned", "passed", "suspect", "failed", "skipped", "error"};
 }
 
+/// What sets a figure on a healthy machine, and so what a loss says about the GPU.
+enum class LimitedBy : std::uint8_t { gpu, power, gpu_and_host, host };
+constexpr auto names_of(LimitedBy /*tag*/) {
+  return std::array{"gpu", "power", "gpu-and-host", "host"};
+}
+
 /// A time is better when lower. Every other unit is a rate.
 inline bool is_time(const std::string& unit) { return unit == "s"; }
 
@@ -48,6 +54,7 @@ struct Result {
   std::optional<double> clock_hz;
   std::optional<double> work_per_sample;
   std::optional<double> variability;
+  std::optional<LimitedBy> limited_by;
   std::optional<Stats> stats;
   std::optional<Check> check;
   Fields metrics;

@@ -39,6 +39,7 @@ std::string three_decimals(double number) { return fmt::format("{:.3f}", number)
 std::string whole_percent(double fraction) { return fmt::format("{:.0f}%", 100 * fraction); }
 std::string megahertz(double hz) { return fmt::format("{:.0f} MHz", hz / 1e6); }
 std::string megatransfers(double rate) { return fmt::format("{:.0f} MT/s", rate / 1e6); }
+std::string watts(double power) { return fmt::format("{:.0f} W", power); }
 std::string bits(double count) { return fmt::format("{} bits", count); }
 std::string bytes(double count) { return format_bytes(std::llround(count)); }
 
@@ -88,6 +89,7 @@ constexpr auto kMetrics = std::to_array<Term>({
     {"bound", "bound"},
     {"link", "link"},
     {"instruction", "instruction"},
+    {"burst", "burst", tera},
     {"numa_node", "node"},
     {"counters", "counters"},
     {"sectors_per_request", "sectors"},
@@ -158,6 +160,8 @@ constexpr auto kProperties = std::to_array<Term>({
     {"pcie_max_generation", "PCIe generation, maximum"},
     {"pcie_lanes", "PCIe lanes, negotiated"},
     {"pcie_max_lanes", "PCIe lanes, maximum"},
+    {"power_limit_watts", "Power limit", watts},
+    {"default_power_limit_watts", "Power limit, default", watts},
     {"pci_address", "PCI address"},
     {"driver", "Driver"},
 });

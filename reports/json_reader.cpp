@@ -8,6 +8,7 @@
 #include "common/row_ids.hpp"
 #include "reports/json.hpp"
 #include "reports/keys.hpp"
+#include "reports/migration.hpp"
 
 namespace gpubench {
 namespace {
@@ -117,7 +118,10 @@ Report read_report(const JsonNode& file) {
     auto report = decode<Report>(file);
     check_rows(file.at("results"), report);
     for (const char* axis : kPathAxes) shorten_paths_in_ids(axis, report.results);
-    for (Result& result : report.results) result.params = params_in_axis_order(result);
+    for (Result& result : report.results) {
+      result.params = params_in_axis_order(result);
+      add_limited_by(result);
+    }
     return report;
   });
 }

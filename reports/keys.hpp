@@ -99,6 +99,7 @@ void for_each_key(Is<Result> auto& result, auto visit) {
   visit("clock_hz", result.clock_hz);
   visit("work_per_sample", result.work_per_sample);
   visit("variability", result.variability);
+  visit("limited_by", result.limited_by);
   visit("stats", result.stats);
   visit("check", result.check);
   visit("metrics", result.metrics);

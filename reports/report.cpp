@@ -22,6 +22,8 @@ DeviceRecord record_of(const Device& device) {
                      {"pcie_lanes", or_null(condition.link.lanes)},
                      {"pcie_max_generation", or_null(condition.max_link.generation)},
                      {"pcie_max_lanes", or_null(condition.max_link.lanes)},
+                     {"power_limit_watts", or_null(condition.power.watts)},
+                     {"default_power_limit_watts", or_null(condition.power.default_watts)},
                      {"pci_address", or_null(condition.pci_address)},
                      {"driver", or_null(condition.driver)}});
   return {device.index, device.reported.name, device.reported.arch, device.card, properties};

@@ -11,6 +11,7 @@
 #include "common/clock.hpp"
 #include "common/gpu/buffer.hpp"
 #include "common/gpu/launch.cuh"
+#include "common/gpu/pinned_buffer.hpp"
 #include "common/gpu/primitives.cuh"
 #include "common/gpu/stream.hpp"
 
@@ -143,6 +144,23 @@ class EventStopwatch final : public Stopwatch {
   }
 
   PcieLink link() override { return telemetry_.condition().link; }
+
+  PciePath pcie_path() override {
+    constexpr std::int64_t kBytes = 8 << 20;
+    const PinnedBuffer<char> source(kBytes);
+    const Buffer<char> destination(kBytes);
+    const Event awake;
+    // The first copies give the links time to speed up, and the rest outlast the readings.
+    for (int i = 0; i < 128; ++i) {
+      copy_async(destination.data(), source.data(), kBytes);
+      if (i == 32) awake.record();
+    }
+    awake.wait();
+    const Condition condition = telemetry_.condition();
+    PciePath path{condition.link, read_pcie_hops(condition.pci_address.value())};
+    wait_for_device();
+    return path;
+  }
 
   double time_lost_to_others() override {
     // A time slice lasts about 2 ms.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <new>
 
 #include "common/gpu/api.hpp"
 
@@ -13,7 +14,14 @@ class PinnedBuffer {
  public:
   explicit PinnedBuffer(std::int64_t size) : size_(size) {
     void* memory = nullptr;
-    if (size > 0) require(api::allocate_pinned(&memory, size * sizeof(T)), "pinning host memory");
+    const auto status =
+        size > 0 ? api::allocate_pinned(&memory, size * sizeof(T)) : GPU_API(Success);
+    if (status == GPU_API(ErrorMemoryAllocation)) {
+      // The host is short of memory, which is no fault of the GPU's.
+      static_cast<void>(GPU_API(GetLastError)());
+      throw std::bad_alloc();
+    }
+    require(status, "pinning host memory");
     data_.reset(static_cast<T*>(memory));
   }
 

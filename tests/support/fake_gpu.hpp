@@ -34,7 +34,7 @@ struct FakeGpu {
   std::vector<std::string> throttle_reasons;
   double time_lost_to_others = 0;
   std::optional<double> watts;
-  PcieLink link;
+  PciePath pcie;
   std::vector<SmTime> sm_times;
   std::function<Counts(std::int64_t repeats)> counts;
 };
@@ -83,7 +83,8 @@ class FakeStopwatch : public Stopwatch {
     return counts;
   }
 
-  PcieLink link() override { return gpu_.link; }
+  PcieLink link() override { return gpu_.pcie.link; }
+  PciePath pcie_path() override { return gpu_.pcie; }
   std::vector<SmTime> time_each_sm() override { return gpu_.sm_times; }
   double time_lost_to_others() override { return gpu_.time_lost_to_others; }
 

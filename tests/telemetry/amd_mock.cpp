@@ -38,6 +38,13 @@ rsmi_status_t rsmi_dev_ecc_enabled_get(uint32_t index, uint64_t* blocks) {
   return give<uint64_t>(blocks, index == kBusy ? RSMI_GPU_BLOCK_UMC : RSMI_GPU_BLOCK_GFX);
 }
 
+rsmi_status_t rsmi_dev_power_cap_get(uint32_t index, uint32_t, uint64_t* microwatts) {
+  return give<uint64_t>(microwatts, index == kBusy ? 500'000'000 : 750'000'000);
+}
+rsmi_status_t rsmi_dev_power_cap_default_get(uint32_t, uint64_t* microwatts) {
+  return give<uint64_t>(microwatts, 750'000'000);
+}
+
 rsmi_status_t rsmi_topo_get_link_type(uint32_t from, uint32_t, uint64_t* hops,
                                       RSMI_IO_LINK_TYPE* type) {
   *hops = 1;

@@ -17,6 +17,8 @@ TEST(RocmSmi, ReadsTheGpuAtTheGivenAddress) {
   EXPECT_EQ(condition.driver, "6.8.5");
   EXPECT_EQ(condition.link.generation, 4);
   EXPECT_EQ(condition.link.lanes, 8);
+  EXPECT_EQ(condition.power.watts, 500);
+  EXPECT_EQ(condition.power.default_watts, 750);
 }
 
 TEST(RocmSmi, WhatAGpuLacksIsUnknownAndNotAllOnes) {

@@ -25,6 +25,9 @@ TEST(Nvml, ReadsTheGpuAtTheGivenAddressAndNotItsNeighbour) {
   EXPECT_EQ(condition.link.lanes, 8);
   EXPECT_EQ(condition.max_link.generation, 5);
   EXPECT_EQ(condition.max_link.lanes, 16);
+  EXPECT_EQ(condition.power.watts, 500);
+  EXPECT_TRUE(condition.power.is_lowered());
+  EXPECT_FALSE(idle.condition().power.is_lowered());
 }
 
 TEST(Nvml, SeesOthersAtWorkOnlyWhereThereAreOthersAndWork) {

@@ -9,6 +9,7 @@
 
 #include "common/gpu/shared_library.hpp"
 #include "common/gpu/vendor.hpp"
+#include "common/pcie.hpp"
 
 namespace gpubench::gpu {
 namespace {
@@ -32,14 +33,6 @@ template <class T>
 std::optional<T> if_given(T field) {
   if (field == 0 || field == std::numeric_limits<T>::max()) return std::nullopt;
   return field;
-}
-
-std::optional<int> pcie_generation(std::uint16_t speed) {
-  constexpr std::array kSpeeds{25, 50, 80, 160, 320, 640};
-  for (std::size_t i = 0; i < kSpeeds.size(); ++i) {
-    if (speed == kSpeeds.at(i)) return i + 1;
-  }
-  return std::nullopt;
 }
 
 /// The library's form of "0000:c1:00.0", without the function, in which partitions differ.
@@ -93,11 +86,17 @@ Condition Telemetry::condition() const {
   constexpr std::uint64_t kMemoryController = 0x1;
   constexpr int kDriver = 0;
   const Metrics metrics = handle_->metrics();
-  Condition condition{.pci_address = handle_->pci_address,
-                      .link = {pcie_generation(metrics.pcie_speed), if_given(metrics.pcie_lanes)}};
+  Condition condition{
+      .pci_address = handle_->pci_address,
+      .link = {pcie_generation(metrics.pcie_speed / 10.0), if_given(metrics.pcie_lanes)}};
   if (std::uint64_t blocks = 0; handle_->call("rsmi_dev_ecc_enabled_get", &blocks)) {
     condition.ecc = (blocks & kMemoryController) != 0;
   }
+  std::uint64_t microwatts = 0;
+  if (handle_->call("rsmi_dev_power_cap_get", std::uint32_t{0}, &microwatts) && microwatts > 0)
+    condition.power.watts = static_cast<double>(microwatts) / 1e6;
+  if (handle_->call("rsmi_dev_power_cap_default_get", &microwatts))
+    condition.power.default_watts = static_cast<double>(microwatts) / 1e6;
   std::array<char, 80> text{};
   const std::uint32_t room = text.size() - 1;
   if (handle_->call("rsmi_dev_compute_partition_get", text.data(), room)) {

@@ -6,6 +6,7 @@
 
 #include "common/gpu/shared_library.hpp"
 #include "common/gpu/vendor.hpp"
+#include "common/throttle.hpp"
 
 namespace gpubench::gpu {
 namespace {
@@ -14,12 +15,12 @@ constexpr int kSuccess = 0;
 
 constexpr std::array<std::pair<std::uint64_t, const char*>, 8> kThrottleReasons{{
     {0x2, "application clocks"},
-    {0x4, "power cap"},
-    {0x8, "hardware slowdown"},
+    {0x4, throttle::kPowerCap},
+    {0x8, throttle::kHardwareSlowdown},
     {0x10, "sync boost"},
-    {0x20, "temperature (software)"},
-    {0x40, "temperature (hardware)"},
-    {0x80, "power brake"},
+    {0x20, throttle::kSoftwareThermal},
+    {0x40, throttle::kHardwareThermal},
+    {0x80, throttle::kPowerBrake},
     {0x100, "display clock"},
 }};
 
@@ -35,6 +36,11 @@ struct Telemetry::Handle {
     T value{};
     if (device == nullptr || nvml.call(function, device, &value, rest...) != kSuccess) return {};
     return value;
+  }
+
+  [[nodiscard]] std::optional<double> watts(const char* function) const {
+    const auto milliwatts = get(function);
+    return milliwatts ? std::optional(*milliwatts / 1e3) : std::nullopt;
   }
 
   [[nodiscard]] bool is_worked_by_others() const {
@@ -69,6 +75,8 @@ Condition Telemetry::condition() const {
                                handle_->get("nvmlDeviceGetCurrPcieLinkWidth")},
                       .max_link = {handle_->get("nvmlDeviceGetMaxPcieLinkGeneration"),
                                    handle_->get("nvmlDeviceGetMaxPcieLinkWidth")},
+                      .power = {handle_->watts("nvmlDeviceGetEnforcedPowerLimit"),
+                                handle_->watts("nvmlDeviceGetPowerManagementDefaultLimit")},
                       .partitioned = handle_->get("nvmlDeviceGetMigMode", &pending) == 1U};
   // A slice would be told of the work in all the others.
   condition.worked_by_others = !condition.partitioned && handle_->is_worked_by_others();
