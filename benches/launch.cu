@@ -107,7 +107,7 @@ Case plan(const Device& device, const Fields& params) {
     return {.unit = "s",
             .work = cost == Cost::graph ? kKernelsInGraph : 1.0,
             .run = [cost](Harness& harness) { return run_launches(harness, cost); },
-            .variability = 0.35};
+            .limited_by = LimitedBy::host};
   }
   const bool whole_grid = cost == Cost::grid_barrier;
   const std::int64_t threads = params.integer("threads");

@@ -37,13 +37,41 @@ void check_against_host(const Batch& batch) {
   }
 }
 
+/// Of one repeat.
+Summary summarize_seconds(std::span<const Batch> batches, std::int64_t repeats) {
+  std::vector<double> seconds;
+  for (const Batch& batch : batches) {
+    for (const Sample& sample : batch.samples)
+      seconds.push_back(sample.seconds / static_cast<double>(repeats));
+  }
+  return summarize(seconds);
+}
+
+void describe_samples(std::span<const Batch> batches, Timing& timing) {
+  timing.seconds = summarize_seconds(batches, timing.repeats);
+  std::vector<double> clocks;
+  for (const Batch& batch : batches) {
+    for (const Sample& sample : batch.samples) {
+      if (sample.clock_hz) clocks.push_back(*sample.clock_hz);
+    }
+    if (!batch.throttle_reasons.empty()) timing.throttled_samples += std::ssize(batch.samples);
+    for (const std::string& reason : batch.throttle_reasons) {
+      if (std::ranges::count(timing.throttle_reasons, reason) == 0)
+        timing.throttle_reasons.push_back(reason);
+    }
+  }
+  if (!clocks.empty()) timing.clock_hz = summarize(clocks).median;
+}
+
 }  // namespace
 
-Harness::Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim)
+Harness::Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim,
+                 bool settles)
     : stopwatch_(stopwatch),
       settings_(std::move(settings)),
       label_(std::move(label)),
-      claim_(claim) {}
+      claim_(claim),
+      settles_(settles) {}
 
 Batch Harness::take(const Launch& launch, std::int64_t repeats, int count, const Untimed& untimed) {
   if (settings_.stop_requested()) throw Interrupted();
@@ -95,6 +123,45 @@ Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const 
   return counted;
 }
 
+std::vector<Batch> Harness::sample_until_steady(const Launch& launch, std::int64_t repeats,
+                                                Pace pace, const Untimed& untimed) {
+  std::vector<Batch> batches;
+  Summary seconds;
+  double spent = 0;
+  do {
+    const double sample_seconds = latest_repeat_seconds_ * static_cast<double>(repeats);
+    const double affordable = std::ceil((settings_.max_seconds - spent) / sample_seconds);
+    const int count = static_cast<int>(std::clamp<double>(affordable, 1, kBatchSamples));
+    spent += batches.emplace_back(take(launch, repeats, count, untimed)).host_seconds;
+    seconds = summarize_seconds(batches, repeats);
+  } while ((seconds.spread > kSettledSpread || seconds.count < kBatchSamples) &&
+           spent < settings_.max_seconds && seconds.count < pace.most_samples);
+  return batches;
+}
+
+std::vector<Batch> Harness::sample_until_settled(const Launch& launch, Timing& timing,
+                                                 const Untimed& untimed) {
+  constexpr double kWindowSeconds = 0.2;
+  constexpr int kLeastWindows = 3;
+  constexpr int kMostWindows = 8;
+  constexpr double kSettled = 0.015;
+  std::vector<Batch> window;
+  double before = 0;
+  for (int windows = 1; windows <= kMostWindows; ++windows) {
+    window.clear();
+    for (double spent = 0; spent < kWindowSeconds; spent += window.back().host_seconds) {
+      const bool is_long = latest_repeat_seconds_ * kBatchSamples > kWindowSeconds;
+      window.push_back(take(launch, timing.repeats, is_long ? 1 : kBatchSamples, untimed));
+      if (!timing.burst_seconds)
+        timing.burst_seconds = summarize_seconds(window, timing.repeats).median;
+    }
+    const double now = summarize_seconds(window, timing.repeats).median;
+    if (windows >= kLeastWindows && std::abs(now / before - 1) < kSettled) break;
+    before = now;
+  }
+  return window;
+}
+
 Timing Harness::measure(const Launch& launch, Pace pace, const Untimed& untimed) {
   if (untimed.poison) untimed.poison();
   if (untimed.reset) untimed.reset();
@@ -104,32 +171,11 @@ Timing Harness::measure(const Launch& launch, Pace pace, const Untimed& untimed)
 
   Timing timing{.repeats = untimed.reset ? 1 : size_sample(launch, pace),
                 .was_reset = untimed.reset != nullptr};
-  std::vector<double> seconds;
-  std::vector<double> clocks;
-  double spent = 0;
   // Nothing has sized a repeat that has a reset, so the first is taken alone.
   if (untimed.reset) latest_repeat_seconds_ = settings_.max_seconds;
-  do {
-    const double sample_seconds = latest_repeat_seconds_ * static_cast<double>(timing.repeats);
-    const double affordable = std::ceil((settings_.max_seconds - spent) / sample_seconds);
-    const int count = static_cast<int>(std::clamp<double>(affordable, 1, kBatchSamples));
-    const Batch batch = take(launch, timing.repeats, count, untimed);
-    spent += batch.host_seconds;
-
-    for (const Sample& sample : batch.samples) {
-      seconds.push_back(sample.seconds / static_cast<double>(timing.repeats));
-      if (sample.clock_hz) clocks.push_back(*sample.clock_hz);
-    }
-    if (!batch.throttle_reasons.empty()) timing.throttled_samples += count;
-    for (const std::string& reason : batch.throttle_reasons) {
-      if (std::ranges::count(timing.throttle_reasons, reason) == 0) {
-        timing.throttle_reasons.push_back(reason);
-      }
-    }
-    timing.seconds = summarize(seconds);
-  } while ((timing.seconds->spread > kSettledSpread || timing.seconds->count < kBatchSamples) &&
-           spent < settings_.max_seconds && timing.seconds->count < pace.most_samples);
-  if (!clocks.empty()) timing.clock_hz = summarize(clocks).median;
+  describe_samples(settles_ ? sample_until_settled(launch, timing, untimed)
+                            : sample_until_steady(launch, timing.repeats, pace, untimed),
+                   timing);
   if (settings_.energy && !untimed.reset) {
     const SustainedRun run = stopwatch_.sustain(launch, timing.repeats, kEnergySeconds);
     total_repeats_ += run.launches * timing.repeats;
@@ -171,19 +217,27 @@ double Harness::quick_seconds(const Launch& launch) {
   return best_trial(launch, size_sample(launch, kTrialPace), {});
 }
 
-void Harness::bring_clock_up() {
+std::optional<double> Harness::bring_clock_up() {
   constexpr double kLongestWaitSeconds = 0.5;
   constexpr double kRise = 1.002;
-  if (settings_.profile) return;
+  if (settings_.profile) return std::nullopt;
   const Launch busy = stopwatch_.busy_work();
   const std::int64_t repeats = size_sample(busy, {.sample_seconds = 4e-3});
   double highest_hz = 0;
   for (double spent = 0; spent < kLongestWaitSeconds;) {
     const Batch batch = take(busy, repeats, kBatchSamples);
     const double clock_hz = batch.samples.back().clock_hz.value_or(0);
-    if (clock_hz <= kRise * highest_hz) return;
+    if (clock_hz <= kRise * highest_hz) break;
     highest_hz = clock_hz;
     spent += batch.host_seconds;
+  }
+  return highest_hz > 0 ? std::optional(highest_hz) : std::nullopt;
+}
+
+void Harness::watch_clock(const std::function<bool(const Batch&)>& goes_on) {
+  const Launch busy = stopwatch_.busy_work();
+  const std::int64_t repeats = size_sample(busy, kTrialPace);
+  while (goes_on(take(busy, repeats, kBatchSamples))) {
   }
 }
 

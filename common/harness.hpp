@@ -45,9 +45,10 @@ struct Pace {
 };
 
 struct Timing {
-  std::int64_t repeats = 0;        ///< Of each sample, and so of the last launch.
-  std::int64_t total_repeats = 0;  ///< Of all launches, for output that adds up over them.
-  std::optional<Summary> seconds;  ///< For one repeat. Empty under a profiler.
+  std::int64_t repeats = 0;             ///< Of each sample, and so of the last launch.
+  std::int64_t total_repeats = 0;       ///< Of all launches, for output that adds up over them.
+  std::optional<Summary> seconds;       ///< For one repeat. Empty under a profiler.
+  std::optional<double> burst_seconds;  ///< The same, before the power limit took hold.
   std::optional<double> clock_hz;
   std::int64_t throttled_samples = 0;
   std::vector<std::string> throttle_reasons;
@@ -64,7 +65,9 @@ struct Timing {
 
 class Harness {
  public:
-  Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim = {});
+  /// With `settles`, a measurement waits for the power limit to settle.
+  Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim = {},
+          bool settles = false);
 
   [[nodiscard]] std::uint64_t seed() const { return settings_.seed; }
 
@@ -81,8 +84,11 @@ class Harness {
   /// The time of one repeat, from a few short samples, for a part of a case.
   double quick_seconds(const Launch& launch);
 
-  /// Loads the GPU until its clock has stopped rising.
-  void bring_clock_up();
+  /// Loads the GPU lightly until its clock has stopped rising, and returns that clock.
+  std::optional<double> bring_clock_up();
+
+  /// Loads the GPU lightly, a few milliseconds at a time, for as long as `goes_on` says so.
+  void watch_clock(const std::function<bool(const Batch&)>& goes_on);
 
   /// Empty without an energy counter.
   std::optional<double> idle_watts();
@@ -93,6 +99,10 @@ class Harness {
   Batch take(const Launch& launch, std::int64_t repeats, int count, const Untimed& untimed = {});
   /// The repeats that fill a sample.
   std::int64_t size_sample(const Launch& launch, Pace pace);
+  std::vector<Batch> sample_until_steady(const Launch& launch, std::int64_t repeats, Pace pace,
+                                         const Untimed& untimed);
+  std::vector<Batch> sample_until_settled(const Launch& launch, Timing& timing,
+                                          const Untimed& untimed);
   double best_trial(const Launch& launch, std::int64_t repeats, const Untimed& untimed);
   Counted count(const Launch& launch, std::int64_t sample_repeats, const Untimed& untimed);
 
@@ -100,6 +110,7 @@ class Harness {
   Settings settings_;
   std::string label_;
   Claim claim_;
+  bool settles_;
   std::int64_t total_repeats_ = 0;
   double latest_repeat_seconds_ = 0;
 };

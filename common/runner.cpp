@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "common/clock_keeper.hpp"
 
 namespace gpubench {
 namespace {
@@ -76,6 +77,7 @@ void judge(const Device& device, const Case& body, const Outcome& outcome, Resul
   result.stats = stats;
   result.value = stats.median;
   result.clock_hz = timing.clock_hz;
+  if (timing.burst_seconds) result.metrics.set("burst", work / *timing.burst_seconds);
   result.peak = outcome.limit.value_or(body.limit).at(timing.clock_hz);
   if (result.peak.value) result.fraction_of_peak = stats.median / *result.peak.value;
   add_warnings(device, stats, result);
@@ -114,6 +116,7 @@ Result planned_result(const Device& device, const PlannedCase& planned) {
           .unit = planned.body.unit,
           .peak = planned.body.limit.at(std::nullopt),
           .variability = planned.body.variability,
+          .limited_by = planned.body.limited_by,
           .metrics = planned.body.metrics,
           .warnings = planned.body.warnings};
 }
@@ -123,6 +126,7 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
   std::vector<Result> results;
   std::unique_ptr<Stopwatch> stopwatch;
   std::optional<double> idle_watts;
+  ClockKeeper clock(static_cast<double>(device.reported.clock_hz));
   for (const PlannedCase& planned : cases) {
     if (on_start) on_start(planned, results);
     Result& result = results.emplace_back(planned_result(device, planned));
@@ -131,11 +135,13 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
       if (settings.stop_requested()) throw Interrupted();
       const bool is_first = stopwatch == nullptr;
       if (is_first) stopwatch = backend.open(device.index);
-      Harness harness(*stopwatch, settings, planned.id, planned.body.claim);
+      Harness harness(*stopwatch, settings, planned.id, planned.body.claim,
+                      planned.body.limited_by == LimitedBy::power);
       if (is_first && settings.energy) idle_watts = harness.idle_watts();
-      if (is_first) harness.bring_clock_up();
+      clock.before_row(harness);
       Result judged = result;
-      const Outcome outcome = planned.body.run(harness);
+      Outcome outcome = planned.body.run(harness);
+      clock.after_row(outcome.timing);
       judge(device, planned.body, outcome, judged);
       const double work = outcome.work.value_or(planned.body.work);
       if (settings.energy && judged.value) {

@@ -20,7 +20,7 @@ Result planned_result(const Device& device, const PlannedCase& planned);
 using OnStart = std::function<void(const PlannedCase& next, std::span<const Result> finished)>;
 
 /// Gives one row for each case. A case that fails does not stop the others. Once a stop is
-/// requested, the remaining rows are skipped.
+/// requested, the remaining rows are skipped. Bad input and a lack of host memory are thrown.
 std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,
                               Backend& backend, const Settings& settings,
                               const OnStart& on_start = {});

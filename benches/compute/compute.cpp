@@ -5,8 +5,8 @@
 namespace gpubench {
 namespace {
 
-/// Tensor cores draw the most power, so their clock depends most on what ran just before.
-constexpr double kTensorVariability = 0.15;
+/// The clock at which the power limit settles differs from chip to chip, and with the cooling.
+constexpr double kTensorVariability = 0.07;
 
 Case plan(const Device& device, const Fields& params) {
   const auto type = params.choice<Arithmetic>("type");
@@ -21,7 +21,8 @@ Case plan(const Device& device, const Fields& params) {
       .claim = {counter_of_type(type)},
       .run =
           [=](Harness& harness) { return (is_matrix ? run_matrix : run_fma)(harness, type, sms); },
-      .variability = is_matrix ? kTensorVariability : kPowerVariability};
+      .variability = is_matrix ? kTensorVariability : kPowerVariability,
+      .limited_by = is_matrix ? LimitedBy::power : LimitedBy::gpu};
   if (value_or(device.architecture.ops_per_clock(type), 1.0) == 0)
     result.obstacle = result.limit.at(std::nullopt).reason;
   return result;

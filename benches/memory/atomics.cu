@@ -62,34 +62,57 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
+/// For a buffer of `size` counters, of which those from `first` on were used.
 template <class Counter>
 std::vector<Counter> expected_totals(Contention contention, RandomWords addends,
-                                     std::int64_t repeats) {
-  std::vector<Counter> totals(contention.counters());
+                                     std::int64_t repeats, std::int64_t first, std::int64_t size) {
+  std::vector<Counter> totals(size);
   for (std::int64_t thread = 0; thread < contention.blocks * kThreads; ++thread) {
     const std::int64_t counter = thread / contention.group() * contention.group_counters() +
                                  thread % contention.group() / contention.sharers;
-    totals[counter] += static_cast<Counter>(repeats * kAddsPerRepeat) * addends(thread);
+    totals[first + counter] += static_cast<Counter>(repeats * kAddsPerRepeat) * addends(thread);
   }
   return totals;
+}
+
+/// A few cache lines may or may not share a slice of L2, by their physical addresses. The best of
+/// several places is the same from run to run, where any one place is not.
+int places_to_try(Contention contention, std::int64_t bytes) {
+  constexpr std::int64_t kLineBytes = 128;
+  constexpr std::int64_t kBytesInEverySlice = 256 << 10;
+  const bool is_left_to_chance = bytes > kLineBytes && bytes < kBytesInEverySlice;
+  return contention.space == Space::global && is_left_to_chance ? 16 : 1;
 }
 
 template <class Counter>
 Outcome run(Harness& harness, Contention contention) {
   constexpr int kBits = 8 * sizeof(Counter);
+  constexpr std::int64_t kPageCounters = 4096 / sizeof(Counter);
   const auto kernel = contention.space == Space::shared
                           ? atomics_kernel<Space::shared, kBits, Counter>
                           : atomics_kernel<Space::global, kBits, Counter>;
   const RandomWords addends(harness.seed(), 0);
-  const gpu::Buffer<Counter> totals(contention.counters());
+  const int places = places_to_try(contention, contention.counters() * sizeof(Counter));
+  const std::int64_t pitch = divide_up(contention.counters(), kPageCounters) * kPageCounters;
+  // Whole pages, so that the counters start at the same place in one, wherever the buffer lies.
+  const gpu::Buffer<Counter> totals(places * pitch + kPageCounters);
+  const auto first = static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(totals.data()) %
+                                               4096 / sizeof(Counter));
+  std::vector<Launch> launches;
+  launches.reserve(places);
+  for (int place = 0; place < places; ++place) {
+    launches.emplace_back(
+        [&, counters = totals.data() + first + place * pitch](std::int64_t repeats) {
+          gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter)}, counters,
+                      contention, addends, static_cast<int>(repeats));
+        });
+  }
   totals.clear();
-  const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter)},
-                    totals.data(), contention, addends, static_cast<int>(repeats));
-      },
-      {.most_samples = 10});
-  const gpu::Buffer expected(expected_totals<Counter>(contention, addends, timing.total_repeats));
+  const std::size_t best = harness.fastest(launches);
+  totals.clear();
+  const Timing timing = harness.measure(launches[best], {.most_samples = 10});
+  const gpu::Buffer expected(expected_totals<Counter>(contention, addends, timing.total_repeats,
+                                                      first + best * pitch, totals.size()));
   Outcome outcome(timing, gpu::check_equal("each counter's total over all launches", totals,
                                            gpu::Repeating(expected)));
   if (const auto cycles = timing.cycles())
@@ -122,8 +145,7 @@ Case plan(const Device& device, const Fields& params) {
                 return wide ? run<gpu::Sum>(harness, contention)
                             : run<std::uint32_t>(harness, contention);
               },
-          // Which slices of L2 the counters fall in changes with each allocation.
-          .variability = contention.space == Space::global ? 0.5 : 0};
+          .variability = contention.space == Space::global ? 0.1 : 0};
 }
 
 }  // namespace

@@ -86,6 +86,7 @@ TEST_F(Benchmarks, GlobalTakesOddSizes) {
 TEST_F(Benchmarks, TheOthersTakeOddSizesAndEveryWidth) {
   const std::vector<std::string> widths{"all"};
   run_passing(cache_benchmark(), {{"width", widths}, {"size", {"3000001,77777777"}}});
+  run_passing(latency_benchmark(), {{"memory", {"l2-line"}}});
   run_passing(latency_benchmark(), {{"size", {"256,1000003"}}});
   run_passing(stride_benchmark(), {{"width", widths}, {"stride", {"5,4095"}}, {"offset", {"3"}}});
   run_passing(staging_benchmark(), {{"depth", {"2"}}, {"tile", {"2KiB,22KiB"}}});
@@ -107,6 +108,17 @@ TEST_F(Benchmarks, GlobalTakesMoreThanTwoToThe32Elements) {
   for (const Result& row : run_passing(global_benchmark(), huge)) {
     EXPECT_EQ(row.metrics.integer("elements"), kElements);
   }
+}
+
+TEST_F(Benchmarks, TensorRatesComeWithTheirBurst) {
+  for (const Result& row : run_passing(compute_benchmark(), {{"type", {"tensor-fp16,fp32"}}}))
+    EXPECT_EQ(row.metrics.has("burst"), row.value && row.limited_by == LimitedBy::power) << row.id;
+}
+
+TEST_F(Benchmarks, ALinkUnderLoadIsWithinWhatItsEndsSupport) {
+  const PciePath path = stopwatch->pcie_path();
+  EXPECT_EQ(path.link.lanes.has_value(), device.condition.link.lanes.has_value());
+  for (const PcieHop& hop : path.hops) EXPECT_LE(capacity(hop.trained), capacity(hop.supported));
 }
 
 TEST_F(Benchmarks, TwiceTheWorkTakesTwiceTheTime) {

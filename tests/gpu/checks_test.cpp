@@ -1,4 +1,6 @@
 // Each check must fail when work is lost, or when one lane of one block gets its accesses wrong.
+#include <utility>
+
 #include "benches/list.hpp"
 #include "tests/gpu/faulty_kernels.hpp"
 #include "tests/support/fake_gpu.hpp"
@@ -36,11 +38,22 @@ class Shirker : public FakeStopwatch {
   }
 };
 
-/// Launches nothing.
+/// Does all that is not timed, and nothing that is. A sample is one repeat, as is what leads it.
 class Idler : public FakeStopwatch {
  public:
-  void run(const Launch& /*launch*/, std::int64_t /*repeats*/,
-           const std::string& /*label*/) override {}
+  Idler()
+      : FakeStopwatch({.seconds = [](std::int64_t repeats, int) {
+          return 0.01 * static_cast<double>(repeats);
+        }}) {}
+
+  Batch time(const Launch& launch, std::int64_t repeats, int count,
+             const Untimed& untimed) override {
+    bool is_lead = !untimed.reset;
+    const auto lead_only = [&](std::int64_t asked) {
+      if (std::exchange(is_lead, false)) launch(asked);
+    };
+    return FakeStopwatch::time(lead_only, repeats, count, untimed);
+  }
 };
 
 /// Each repeat writes the same bytes to the same place, so any one of them leaves the right output.
@@ -49,7 +62,7 @@ bool repeats_overwrite(const PlannedCase& each, bool is_workload) {
          (each.benchmark == "global" && writes_c(each.params.choice<StreamMode>("mode")));
 }
 
-TEST_F(Checks, OfEveryCaseFailWhenOneRepeatIsLost) {
+TEST_F(Checks, OfEveryCaseFailWhenTimedWorkOrOneRepeatIsLost) {
   Shirker shirker;
   Idler idler;
   int failed = 0;
@@ -63,14 +76,21 @@ TEST_F(Checks, OfEveryCaseFailWhenOneRepeatIsLost) {
       given = {{"n", {"256"}}};
     for (const PlannedCase& each : plan(benchmark, device, given)) {
       if (each.body.obstacle) continue;
-      Harness harness = repeats_overwrite(each, benchmark.is_workload)
-                            ? Harness(idler, {.profile = true}, each.id)
-                            : Harness(shirker, {}, each.id);
+      const auto passes_on = [&](Stopwatch& faulty) {
+        Harness harness(faulty, {}, each.id);
+        return each.body.run(harness).check.passed();
+      };
       try {
-        EXPECT_FALSE(each.body.run(harness).check.passed()) << each.id;
+        EXPECT_FALSE(passes_on(idler)) << each.id;
+        if (!repeats_overwrite(each, benchmark.is_workload)) {
+          EXPECT_FALSE(passes_on(shirker)) << each.id;
+        }
         ++failed;
-      } catch (const CannotRun&) {
-        continue;
+      } catch (const CannotRun& obstacle) {
+        Result row = planned_result(device, each);
+        row.reason = obstacle.what();
+        EXPECT_TRUE(is_expected_skip(device, each, row, gpu_is_required()))
+            << each.id << ": " << obstacle.what();
       }
     }
   }

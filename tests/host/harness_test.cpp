@@ -125,6 +125,23 @@ TEST(Harness, AResetComesBeforeEveryRepeatAndIsNeitherTimedNorCounted) {
   EXPECT_EQ(timing.counted.per_repeat.at(Counter::dram_bytes), 7);
 }
 
+TEST(Harness, OnlyTimedWorkFollowsTheLastPoisoning) {
+  for (const Settings& settings :
+       {Settings{}, Settings{.energy = true}, Settings{.counters = true}}) {
+    FakeStopwatch stopwatch({.watts = 300, .counts = [](std::int64_t) { return Counts{}; }});
+    int launches = 0;
+    int samples_before = 0;
+    const auto poison = [&] {
+      launches = 0;
+      samples_before = stopwatch.samples;
+    };
+    Harness(stopwatch, settings, "")
+        .measure([&](std::int64_t) { ++launches; }, {}, {.poison = poison});
+    EXPECT_GT(launches, 0);
+    EXPECT_EQ(launches, stopwatch.samples - samples_before);
+  }
+}
+
 TEST(Harness, ALongRepeatWithAResetIsSampledOnce) {
   FakeStopwatch stopwatch({.seconds = [](std::int64_t, int) { return 0.9; }});
   Harness harness(stopwatch, {}, "test");

@@ -38,10 +38,10 @@ TEST(Runner, AboveThePeakIsSuspectAndNeverClamped) {
 }
 
 TEST(Runner, ThrottledSamplesAreKeptAndFlagged) {
-  const Result row = run({.throttle_reasons = {"power cap"}}).front();
+  const Result row = run({.throttle_reasons = {"power brake"}}).front();
   EXPECT_EQ(row.status, Status::passed);
   EXPECT_EQ(row.stats.value().throttled, row.stats.value().count);
-  EXPECT_THAT(row.warnings, ElementsAre("throttled: power cap"));
+  EXPECT_THAT(row.warnings, ElementsAre("throttled: power brake"));
 }
 
 TEST(Runner, AFigureFromASharedGpuIsSuspect) {

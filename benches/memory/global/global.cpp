@@ -15,6 +15,9 @@ constexpr double kShortKernelSeconds = 40e-6;
 /// Under this, the counters' whole sectors and a launch's own traffic hide the arrays' bytes.
 constexpr std::int64_t kLeastCountedBytes = std::int64_t{64} << 10;
 
+/// Under this, a kernel may end before a busy host has launched the next.
+constexpr std::int64_t kLeastBytesAheadOfHost = std::int64_t{32} << 20;
+
 Value default_size(const Device& device) { return dram_array_bytes(device, 3); }
 
 Case plan(const Device& device, const Fields& params) {
@@ -38,14 +41,17 @@ Case plan(const Device& device, const Fields& params) {
           .metrics = {{"level", level.name},
                       {"elements", stream.elements},
                       {"working_set_bytes", working_set}},
-          .run = [stream](Harness& harness) {
-            Outcome outcome = run_stream(harness, stream);
-            const auto& seconds = outcome.timing.seconds;
-            if (seconds && seconds->median < kShortKernelSeconds) {
-              outcome.warnings.emplace_back("at this size, launch overhead lowers the figure");
-            }
-            return outcome;
-          }};
+          .run =
+              [stream](Harness& harness) {
+                Outcome outcome = run_stream(harness, stream);
+                const auto& seconds = outcome.timing.seconds;
+                if (seconds && seconds->median < kShortKernelSeconds) {
+                  outcome.warnings.emplace_back("at this size, launch overhead lowers the figure");
+                }
+                return outcome;
+              },
+          .limited_by =
+              working_set < kLeastBytesAheadOfHost ? LimitedBy::gpu_and_host : LimitedBy::gpu};
 }
 
 }  // namespace

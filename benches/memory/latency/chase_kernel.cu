@@ -121,22 +121,21 @@ class Chaser {
   [[nodiscard]] Chain chain() const { return chain_; }
   [[nodiscard]] gpu::Grid grid() const { return {2 * sms_, kThreads}; }
 
+  /// Always on one SM.
+  Launch launch_of(const Step& step) {
+    return [this, step](std::int64_t repeats) {
+      step(grid(), turn(sm_of_block_.front()), static_cast<int>(repeats));
+    };
+  }
+
   /// `warm` comes before an SM's first step.
   Outcome time(const Step& step, const Step& warm = [](gpu::Grid, Turn, int) {}) {
-    const gpu::Buffer<std::uint32_t> ids(grid().blocks);
-    gpu::launch(sm_id_kernel, grid(), ids.data());
-    const std::vector<std::uint32_t> sm_of_block = ids.download();
-
-    warm(grid(), turn(sm_of_block.front()), 0);
-    const Timing timing = harness_.measure(
-        [&](std::int64_t repeats) {
-          step(grid(), turn(sm_of_block.front()), static_cast<int>(repeats));
-        },
-        {.most_samples = 10});
+    launch_of(warm)(0);
+    const Timing timing = harness_.measure(launch_of(step), {.most_samples = 10});
 
     SmFigures seconds;
     const std::int64_t repeats = timing.repeats / 2 + 1;
-    for (const std::uint32_t sm : sm_of_block) {
+    for (const std::uint32_t sm : sm_of_block_) {
       if (!per_sm_ || !timing.seconds || seconds.contains(sm)) continue;
       warm(grid(), turn(sm), 0);
       step(grid(), turn(sm), static_cast<int>(repeats));
@@ -157,12 +156,19 @@ class Chaser {
   }
 
  private:
+  [[nodiscard]] std::vector<std::uint32_t> find_sms() const {
+    const gpu::Buffer<std::uint32_t> ids(grid().blocks);
+    gpu::launch(sm_id_kernel, grid(), ids.data());
+    return ids.download();
+  }
+
   Turn turn(std::uint32_t sm) { return {chase_.data(), sm, ++launches_}; }
 
   Harness& harness_;
   Chain chain_;
   std::int64_t sms_;
   bool per_sm_;
+  std::vector<std::uint32_t> sm_of_block_ = find_sms();
   gpu::Buffer<Chase> chase_{std::vector{Chase{chain_.node_after(0)}}};
   std::uint32_t launches_ = 0;
 };
@@ -174,14 +180,25 @@ Outcome run_shared(Chaser chaser) {
   });
 }
 
-Outcome run_line(Chaser chaser) {
-  std::vector<std::uint32_t> links(kLineNodes);
-  for (int i = 0; i < kLineNodes; ++i)
-    links[chaser.chain().node_after(i)] = chaser.chain().node_after(i + 1);
-  const gpu::Buffer line(links);
-  return chaser.time([&](gpu::Grid grid, Turn turn, int repeats) {
-    gpu::launch(line_chase_kernel, grid, line.data(), ~0U, turn, repeats);
-  });
+/// A line's home is near or far by its physical address, so the nearest of many is taken.
+Outcome run_line(Harness& harness, Chaser scout, Chaser chaser) {
+  constexpr int kLines = 32;
+  constexpr int kWordsApart = 1024 + 32;
+  std::vector<std::uint32_t> links(kLines * kWordsApart);
+  for (int line = 0; line < kLines; ++line) {
+    for (int i = 0; i < kLineNodes; ++i)
+      links[line * kWordsApart + chaser.chain().node_after(i)] = chaser.chain().node_after(i + 1);
+  }
+  const gpu::Buffer lines(links);
+  const auto step_in = [&](std::size_t line) -> Chaser::Step {
+    return [start = lines.data() + line * kWordsApart](gpu::Grid grid, Turn turn, int repeats) {
+      gpu::launch(line_chase_kernel, grid, start, ~0U, turn, repeats);
+    };
+  };
+  std::vector<Launch> trials;
+  trials.reserve(kLines);
+  for (int line = 0; line < kLines; ++line) trials.push_back(scout.launch_of(step_in(line)));
+  return chaser.time(step_in(harness.fastest(trials)));
 }
 
 /// `cached_bytes` of the chain are read first. Any more would have been evicted again.
@@ -210,7 +227,7 @@ Outcome run_chase(Harness& harness, const ChaseRequest& request) {
   const std::int64_t nodes = request.bytes / kNodeBytes;
   switch (request.memory) {
     case ChainMemory::shared: return run_shared(chaser(kSharedNodes));
-    case ChainMemory::l2_line: return run_line(chaser(kLineNodes));
+    case ChainMemory::l2_line: return run_line(harness, chaser(kLineNodes), chaser(kLineNodes));
     case ChainMemory::host: return run_global(chaser(nodes), gpu::PinnedBuffer<Node>(nodes), 0);
     default: return run_global(chaser(nodes), gpu::Buffer<Node>(nodes), 2 * request.cache_bytes);
   }

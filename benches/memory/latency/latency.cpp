@@ -45,12 +45,11 @@ Case plan(const Device& device, const Fields& params) {
     case ChainMemory::shared: result.claim = {Counter::shared_requests}; break;
     case ChainMemory::l2_line:
       result.claim = {};
-      // The line's home is near in one run and far in the next.
-      result.variability = 1.5;
+      result.variability = 0.06;
       break;
     case ChainMemory::host:
       require_host_room(device, request.bytes, "--size");
-      result.variability = 0.15;
+      result.limited_by = LimitedBy::host;
       result.run = [=, address = device.condition.pci_address](Harness& harness) {
         const NumaBinding binding(address);
         return run_chase(harness, request);

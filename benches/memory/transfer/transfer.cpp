@@ -96,10 +96,11 @@ Case plan(const Device& device, const Fields& params) {
   require_room(device, ways * copies.words * 4, "--size");
   Case result =
       is_peer(params) ? plan_peer(device, params, copies) : plan_host(device, params, copies, ways);
-  // Other users of the host share its memory and its links. Small copies also wait on its threads.
-  const bool is_steady =
-      copies.route != Route::both && !is_pageable(params) && copies.words * 4 >= 16 * kMiB;
-  result.variability = is_steady ? 0.35 : 0.7;
+  // Other users of the host share its memory and its links. Small copies wait on its threads, and
+  // pageable ones on its own copying.
+  const bool fills_the_link = !is_pageable(params) && copies.words * 4 >= 16 * kMiB;
+  result.limited_by = fills_the_link ? LimitedBy::gpu_and_host : LimitedBy::host;
+  result.variability = fills_the_link ? kHostVariability : 0;
   result.work = static_cast<double>(ways * copies.words * 4);
   return result;
 }

@@ -101,7 +101,10 @@ Case plan(const std::shared_ptr<Batches>& batches, const Device& device, const F
   Case result = on_roofline(device, matrix_units(device, Arithmetic::fp64), batch.flops,
                             batch.bytes, memory_level(device, std::llround(batch.bytes)));
   result.metrics.set("products", batch.products);
-  result.variability = 0.35;
+  result.variability = kHostVariability;
+  // Planning ends in a wait on the host, and cuBLAS walks through its groups there.
+  if (job.plans_each_time || kernel == BatchKernel::vendor)
+    result.limited_by = LimitedBy::gpu_and_host;
   result.run = [=](Harness& harness) {
     harness.require_time(seconds);
     Outcome outcome = run_batch(harness, device, batches->shapes(params), job);

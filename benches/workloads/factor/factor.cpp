@@ -56,7 +56,8 @@ Case plan(const Device& device, const Fields& params) {
     result.warnings.push_back(fmt::format(
         "a loop over the first {0} matrices; --count {0} compares like with like", job.count));
   if (job.solves && job.method == Factorisation::bidiag) result.obstacle = "bidiag has no solve";
-  result.variability = by_vendor && job.method == Factorisation::bidiag ? 0.35 : 0.05;
+  result.variability = 0.05;
+  if (by_vendor && job.method == Factorisation::bidiag) result.limited_by = LimitedBy::host;
   result.run = [=](Harness& harness) {
     Outcome outcome = run_factor(harness, job, type, by_vendor);
     add_batch_time(outcome, static_cast<double>(bytes));

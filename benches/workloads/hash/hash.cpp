@@ -34,7 +34,7 @@ Case plan(const Device& device, const Fields& params) {
                                           fmt::format("/ {} B", query_bytes), Basis::theoretical),
               .metrics = {{"keys", lookups.keys}, {"table_bytes", lookups.shape.bytes()}},
               .run = [=](Harness& harness) { return run_lookups(harness, device, lookups); },
-              .variability = lookups.launches_per_repeat() > 1 ? 0.15 : 0.03};
+              .variability = lookups.launches_per_repeat() > 1 ? 0.1 : 0.03};
   // The queries push a larger table out of L2, and it then adds DRAM bytes of its own.
   const bool table_stays_on_chip = 32 * size <= device.l2_bytes();
   if (level.name == "DRAM" && table_stays_on_chip)

@@ -71,7 +71,7 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
   result.metrics.update(
       {{"rows", size.rows}, {"columns", size.columns}, {"nonzeros", size.nonzeros}});
   result.metrics.set("field", size.is_complex ? "complex" : "real");
-  result.variability = traffic < (1 << 28) ? 0.15 : 0.03;
+  result.variability = traffic < (1 << 28) ? 0.1 : 0.03;
   result.run = [=](Harness& harness) {
     SparseProblem& problem = matrices->problem(params, harness.seed());
     Outcome outcome =
@@ -85,7 +85,7 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
   if (on_host) {
     result.limit = Limit::unknown("the host's limits are not known");
     result.metrics.set("bound", "host");
-    result.variability = 0.5;
+    result.limited_by = LimitedBy::host;
     if (is_cold) result.obstacle = "the host's caches are never emptied";
   }
   return result;

@@ -52,7 +52,8 @@ Case plan(const std::shared_ptr<Problems>& latest, const Device& device, const F
                             static_cast<double>(bytes), memory_level(device, bytes));
   if (params.has("tile")) result.metrics.set("tasks", tiling.tasks());
   if (scheduler == Scheduler::dynamic) result.obstacle = lack_of(Feature::device_launch, device);
-  result.variability = scheduler < Scheduler::resident ? 0.35 : 0.1;
+  result.variability = kHostVariability;
+  if (scheduler < Scheduler::resident) result.limited_by = LimitedBy::gpu_and_host;
   result.run = [=](Harness& harness) {
     const DenseProblem& problem = latest->get(
         {tiling.n, harness.seed()}, [&] { return make_problem(tiling.n, harness.seed()); });

@@ -53,7 +53,8 @@ Case plan(const Device& device, const Fields& params) {
   solve.gpu_seconds =
       (roof ? result.work / *roof : least_seconds(device, solve.type, n)) / kUsualShare;
   result.run = [solve](Harness& harness) { return run_solve(harness, solve); };
-  result.variability = solve.diagonal_on_host ? 0.5 : 0.1;
+  result.variability = 0.1;
+  if (solve.diagonal_on_host) result.limited_by = LimitedBy::host;
   return result;
 }
 

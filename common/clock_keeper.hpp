@@ -1,0 +1,33 @@
+// Keeps one row's load from showing in the next. The power limit moves the clock for some tenths of
+// a second after the load that met it, down and sometimes up.
+#pragma once
+
+#include <optional>
+
+#include "common/harness.hpp"
+
+namespace gpubench {
+
+class ClockKeeper {
+ public:
+  explicit ClockKeeper(double rated_hz) : rated_hz_(rated_hz) {}
+
+  /// Before the first row it brings the clock up, and later it waits for the clock to come back.
+  void before_row(Harness& harness);
+
+  /// Takes from `timing` a power cap that is only left over from an earlier row.
+  void after_row(Timing& timing);
+
+ private:
+  [[nodiscard]] bool is_at_rest(std::optional<double> clock_hz) const;
+  void rest(Harness& harness);
+
+  double rated_hz_;
+  bool has_started_ = false;
+  std::optional<double> rested_hz_;  ///< Under a light load.
+  bool needs_rest_ = false;
+  /// A small card meets its limit in nearly every row, and a run on it must still end soon.
+  double spare_seconds_ = 4;
+};
+
+}  // namespace gpubench

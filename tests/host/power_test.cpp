@@ -1,0 +1,74 @@
+// A fake GPU whose power limit takes hold some time after a heavy load starts, and lets go some
+// time after it ends.
+#include "common/runner.hpp"
+#include "tests/support/expect.hpp"
+#include "tests/support/fake_gpu.hpp"
+
+namespace gpubench::testing {
+namespace {
+
+constexpr double kRatedHz = 1980e6;
+
+class Power : public ::testing::Test {
+ protected:
+  /// Row n=1 is heavy, and the others are light. A repeat takes 1,000 cycles.
+  std::vector<Result> run(const Settings& settings = {}, const std::string& rows = "1..3") {
+    Benchmark benchmark = fake_benchmark();
+    benchmark.plan = [this](const Device&, const Fields& params) -> Case {
+      const bool heavy = params.integer("n") == 1;
+      return {.work = 1000,
+              .run = [this, heavy](Harness& harness) -> Outcome {
+                is_heavy = heavy;
+                const Timing timing = harness.measure([](std::int64_t) {});
+                is_heavy = false;
+                return {timing, check_one("", 1, 1)};
+              },
+              .limited_by = heavy ? LimitedBy::power : LimitedBy::gpu};
+    };
+    FakeBackend backend({.seconds = [this](std::int64_t repeats, int) { return work(repeats); },
+                         .clock_hz = [this](int) { return clock_hz; },
+                         .throttle_reasons = {"power cap"},
+                         .watts = 700});
+    const Device device = card("h100-sxm");
+    return run_cases(device, plan(benchmark, device, {{"n", {rows}}}), backend, settings);
+  }
+
+  double work(std::int64_t repeats) {
+    const double step = 1000 * static_cast<double>(repeats) / clock_hz;
+    // The limit moves the clock by 1 MHz a millisecond.
+    clock_hz = std::clamp(clock_hz + (is_heavy ? -1e9 : recovery) * step, 1500e6, kRatedHz);
+    seconds += step;
+    return 1000 * static_cast<double>(repeats) / clock_hz;
+  }
+
+  bool is_heavy = false;
+  double clock_hz = kRatedHz;
+  double recovery = 1e9;
+  double seconds = 0;
+};
+
+TEST_F(Power, ARateThatTheLimitHoldsDownIsGivenAsItSettlesWithItsBurst) {
+  const Result heavy = run().front();
+  EXPECT_NEAR(heavy.value.value(), 1500e6, 1e6);
+  EXPECT_NEAR(as_number(heavy.metrics["burst"]).value(), kRatedHz, 30e6);
+  EXPECT_THAT(heavy.stats.value().throttle_reasons, ElementsAre("power cap"));
+}
+
+TEST_F(Power, TheNextRowGetsNeitherItsClockNorItsThrottleReason) {
+  for (const Settings& settings : {Settings{}, Settings{.energy = true}}) {
+    const Result light = run(settings).at(1);
+    EXPECT_NEAR(light.value.value() / kRatedHz, 1, 0.001);
+    EXPECT_FALSE(light.metrics.has("burst"));
+    EXPECT_THAT(light.warnings, IsEmpty());
+  }
+}
+
+TEST_F(Power, AClockThatNeverComesBackIsWaitedForOnceAndKeepsItsReason) {
+  recovery = 0;
+  const std::vector<Result> rows = run({}, "1..50");
+  EXPECT_LT(seconds, 5);
+  EXPECT_THAT(rows.back().warnings, Contains("throttled: power cap"));
+}
+
+}  // namespace
+}  // namespace gpubench::testing
