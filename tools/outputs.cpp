@@ -29,7 +29,7 @@ bool measures(const Request& request) {
 }  // namespace
 
 Outputs::Outputs(const Request& request, const Console& console)
-    : console_(console), measures_(measures(request)) {
+    : console_(console), command_(request.command), measures_(measures(request)) {
   std::vector<std::string> in_use = request.arch_tables;
   in_use.insert(in_use.end(), request.files.begin(), request.files.end());
   for (const Selection& selection : request.selections)
@@ -54,7 +54,9 @@ Outputs::Outputs(const Request& request, const Console& console)
 void Outputs::protect_measurement(const OutputFile& file, Format format) const {
   if (!file.holds_data()) return;
   const std::optional<Format> held = format_of_measurement(file.path());
-  if (!held || (measures_ && held == format)) return;
+  // A table that `show` made of a result may be made again. The JSON is what holds all of a run.
+  const bool renews = command_ == Request::Command::show ? format != Format::json : measures_;
+  if (!held || (renews && held == format)) return;
   throw InputError(fmt::format(
       "--{} would replace the measured result in {}, which only a new measurement with --{} may "
       "do; name another file, or remove that one",

@@ -28,6 +28,7 @@ class Outputs {
                   bool partial) const;
 
   const Console& console_;
+  Request::Command command_;
   bool measures_;
   std::map<Format, OutputFile> files_;
   std::optional<Format> on_stdout_;

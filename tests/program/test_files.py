@@ -29,7 +29,7 @@ def test_nothing_but_a_measurement_replaces_one(gpubench, saved, tmp_path, measu
     before = contents(tmp_path)
     other = "--csv" if option == "--json" else "--json"
     commands = [(*command, other, "new") for command in NOT_MEASUREMENTS.values()]
-    commands += [("show", "node.json")] + [("list",)] * (option == "--json")
+    commands += [("list",)] * (option == "--json")
     for command in commands:
         done = gpubench(*command, option, "link")
         assert (done.returncode, done.stderr.count("\n")) == (2, 1), command
@@ -45,6 +45,15 @@ def test_a_measurement_replaces_one_only_in_its_own_format(gpubench, tmp_path):
             done = gpubench("smoke", option, name, **NO_GPU)
             assert done.returncode == (3 if option == held else 2), name
             assert (b"shmem" in (tmp_path / name).read_bytes()) == (option != held)
+
+
+def test_show_converts_again_but_replaces_neither_json_nor_another_format(gpubench):
+    for held in FORMATS:
+        for option in FORMATS:
+            name = held[2:] + option
+            gpubench("show", "--only", "shmem", held, name)
+            renews = option == held != "--json"
+            assert gpubench("show", option, name).returncode == (0 if renews else 2), name
 
 
 def test_the_answer_of_a_node_without_a_gpu_is_kept_too(gpubench, saved):
