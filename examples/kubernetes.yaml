@@ -1,6 +1,6 @@
 # Checks the GPUs of four nodes, and names those that stand out. Set the image to one that holds
-# gpubench and bash, the claim to a volume that all nodes can write, and the three 4s and the GPU
-# count to your cluster's. The verdict is in the log of the pod with index 0.
+# gpubench and bash, the claim to a volume that all nodes can write, and the three 4s and the two
+# 8s to your cluster's. The verdict is in the log of the pod with index 0.
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -57,4 +57,4 @@ spec:
                 files+=("$GPUBENCH_JOB/$i.json")
                 while [ ! -e "${files[i]}" ] && ((SECONDS < 300)); do sleep 1; done
               done
-              gpubench fleet "${files[@]}"
+              gpubench fleet "${files[@]}" --gpus 8

@@ -5,114 +5,118 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <set>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "reports/glossary.hpp"
 #include "reports/health.hpp"
+#include "reports/loss.hpp"
+#include "reports/row_pairs.hpp"
 
 namespace gpubench {
 namespace {
 
-enum class Change : std::uint8_t {
-  same,
-  faster,
-  slower,
-  undecided,
-  failed,
-  skipped,
-  missing,
-  added
-};
-constexpr auto names_of(Change /*tag*/) {
-  return std::array{"same",   "faster",  "slower",  "undecided",
-                    "failed", "skipped", "missing", "added"};
-}
-
-struct Pair {
-  std::int64_t device;
-  const Result* base;
-  const Result* fresh;
-  Change change = Change::same;
-  std::optional<double> loss;
-  std::optional<double> allowed;
-
-  [[nodiscard]] const Result& either() const { return fresh != nullptr ? *fresh : *base; }
+struct Line : RowPair, Ruling {
+  Value base_value;
+  Value fresh_value;
 };
 
-void judge(Pair& pair, double threshold, bool gpu_was_busy) {
+/// What is wrong with a GPU or a run as a whole.
+struct Finding {
+  ExitCode code;
+  std::string suite;
+  std::string name;
+  std::string text;
+};
+
+Line judge(const RowPair& pair, double threshold, bool gpu_was_busy) {
+  const auto value_of = [](const Result* row) { return row ? or_null(row->value) : Value(); };
+  const auto unpaired = [&](Change change, const std::optional<std::string>& doubt = {}) {
+    return Line{
+        pair, {.change = change, .doubt = doubt}, value_of(pair.base), value_of(pair.fresh)};
+  };
   const bool has_base = pair.base != nullptr && pair.base->value > 0;
-  if (pair.fresh == nullptr) {
-    if (pair.change != Change::skipped) pair.change = Change::missing;
-  } else if (pair.fresh->status == Status::failed || pair.fresh->status == Status::error) {
-    pair.change = Change::failed;
-  } else if (!has_base || !pair.fresh->value) {
-    if (pair.fresh->value) pair.change = Change::added;
-    if (has_base) pair.change = Change::skipped;
-  } else if (pair.base->unit != pair.fresh->unit) {
-    pair.change = Change::undecided;
-  } else {
-    const double noise = pair.base->spread() + pair.fresh->spread();
-    const bool in_doubt = gpu_was_busy || pair.base->status == Status::suspect ||
-                          pair.fresh->status == Status::suspect;
-    pair.loss = loss(pair.base->unit, *pair.base->value, *pair.fresh->value);
-    pair.allowed =
-        threshold + noise + std::max(pair.base->variability, pair.fresh->variability).value_or(0);
-    if (pair.loss > pair.allowed) pair.change = Change::slower;
-    if (pair.loss < -*pair.allowed) pair.change = Change::faster;
-    if (in_doubt ||
-        (pair.change == Change::same && pair.loss > *pair.allowed - noise && noise > kMostNoise))
-      pair.change = Change::undecided;
+  if (pair.fresh == nullptr)
+    return unpaired(has_base && pair.was_asked_for ? Change::skipped : Change::missing);
+  const Result& fresh = *pair.fresh;
+  if (fresh.status == Status::failed || fresh.status == Status::error)
+    return unpaired(Change::failed);
+  if (!fresh.value) return unpaired(has_base ? Change::skipped : Change::unjudged);
+  if (!has_base) {
+    return fresh.status == Status::suspect ? unpaired(Change::undecided, fresh.reason)
+                                           : unpaired(Change::added);
   }
-}
+  const Result& base = *pair.base;
+  if (base.unit != fresh.unit) return unpaired(Change::undecided, "its unit has changed");
 
-ExitCode code_of(Change change) {
-  switch (change) {
-    case Change::failed: return ExitCode::wrong_result;
-    case Change::slower: return ExitCode::too_slow;
-    case Change::skipped:
-    case Change::undecided: return ExitCode::inconclusive;
-    default: return ExitCode::ok;
+  const Figure before = Figure::of(base, fresh);
+  const Figure after = Figure::of(fresh, base);
+  Line line{pair, judge_loss(fresh.unit, before, after, threshold), before.value, after.value};
+  const Result& doubtful = fresh.status == Status::suspect ? fresh : base;
+  if (doubtful.status == Status::suspect || gpu_was_busy) {
+    line.change = Change::undecided;
+    line.doubt = doubtful.reason;
   }
+  return line;
 }
 
-/// A base of one GPU stands for every new one. Otherwise they go by index.
-const DeviceRecord* counterpart(const Report& base, const DeviceRecord& device) {
-  if (base.devices.size() == 1) return base.devices.data();
-  const auto found = std::ranges::find(base.devices, device.index, &DeviceRecord::index);
-  return found == base.devices.end() ? nullptr : &*found;
+bool has_verdict(const DeviceRecord& device, Health::Verdict verdict) {
+  return device.health && device.health->verdict == verdict;
 }
 
-std::vector<Pair> pair_rows(const Report& base, const Report& fresh) {
-  std::map<std::int64_t, std::map<std::string, const Result*>> base_rows;
-  std::map<std::int64_t, std::vector<const Result*>> fresh_rows;
-  for (const Result& row : base.results) base_rows[row.device][row.id] = &row;
-  for (const Result& row : fresh.results) fresh_rows[row.device].push_back(&row);
-
-  std::vector<Pair> pairs;
-  std::set<std::int64_t> used;
+std::vector<Line> judge_rows(const Report& base, const Report& fresh, double threshold) {
+  std::set<std::int64_t> busy;
   for (const DeviceRecord& device : fresh.devices) {
-    std::map<std::string, const Result*> unmatched;
-    if (const DeviceRecord* other = counterpart(base, device))
-      unmatched = base_rows[*used.insert(other->index).first];
-    for (const Result* row : fresh_rows[device.index]) {
-      const auto match = unmatched.extract(row->id);
-      pairs.push_back({device.index, match ? match.mapped() : nullptr, row});
-    }
-    for (const auto& entry : unmatched) pairs.push_back({device.index, entry.second, nullptr});
+    if (has_verdict(device, Health::Verdict::inconclusive)) busy.insert(device.index);
   }
-  for (const Result& row : base.results) {
-    // A whole GPU that is gone is no pass.
-    if (!used.contains(row.device)) pairs.push_back({row.device, &row, nullptr, Change::skipped});
+  std::vector<Line> lines;
+  for (const RowPair& pair : pair_rows(base, fresh))
+    lines.push_back(judge(pair, threshold, busy.contains(pair.device)));
+  return lines;
+}
+
+/// NEW's own troubles keep their exit codes. BASE's make it a poor yardstick.
+void add_troubles(const Report& report, bool is_base, std::vector<Finding>& findings) {
+  const char* const side = is_base ? "BASE" : "NEW";
+  const auto code = [&](ExitCode own) { return is_base ? ExitCode::inconclusive : own; };
+  if (report.run.error) {
+    findings.push_back({code(ExitCode::nothing_ran), "gpubench", side,
+                        fmt::format("{} met an error: {}", side, *report.run.error)});
   }
-  return pairs;
+  if (report.run.interrupted && !is_base)
+    findings.push_back({ExitCode::inconclusive, "gpubench", side, "NEW was interrupted"});
+  for (const DeviceRecord& device : report.devices) {
+    if (!device.health || has_verdict(device, Health::Verdict::healthy)) continue;
+    findings.push_back(
+        {code(exit_code(device.health->verdict)), fmt::format("device {}: smoke", device.index),
+         is_base ? "health of BASE" : "health",
+         fmt::format("device {} of {} is {}: {}", device.index, side,
+                     name_of(device.health->verdict), join(device.health->causes, "; "))});
+  }
+}
+
+void add_unjudged_gpus(const Report& base, const Report& fresh, const std::vector<Line>& lines,
+                       std::vector<Finding>& findings) {
+  std::set<std::int64_t> judged;
+  for (const Line& line : lines) {
+    if (line.change < Change::unjudged) judged.insert(line.device);
+  }
+  for (const DeviceRecord& device : fresh.devices) {
+    if (judged.contains(device.index)) continue;
+    const char* const cause = counterpart(base, device) == nullptr
+                                  ? "BASE has no GPU of its index or name"
+                                  : "the rows that it shares with BASE, if any, follow the host";
+    findings.push_back({ExitCode::inconclusive, fmt::format("device {}: compare", device.index),
+                        "judged",
+                        fmt::format("device {} was not judged: {}", device.index, cause)});
+  }
 }
 
 std::vector<std::string> hardware_notes(const Report& base, const Report& fresh) {
-  constexpr std::array kKeys{"sms", "clock_hz",   "memory_clock_hz",     "memory_bus_bits",
-                             "ecc", "pcie_lanes", "pcie_max_generation", "driver"};
+  constexpr std::array kKeys{"sms",   "clock_hz",   "memory_clock_hz",     "memory_bus_bits",
+                             "ecc",   "pcie_lanes", "pcie_max_generation", "power_limit_watts",
+                             "driver"};
   std::vector<std::string> notes;
   for (const DeviceRecord& device : fresh.devices) {
     const DeviceRecord* const other = counterpart(base, device);
@@ -124,7 +128,7 @@ std::vector<std::string> hardware_notes(const Report& base, const Report& fresh)
       const Term term = property_term(key);
       const std::string before = term.show(other->properties[key]);
       const std::string after = term.show(device.properties[key]);
-      if (before != after)
+      if (before != after && other->properties.has(key) && device.properties.has(key))
         differences.push_back(fmt::format("{}: {} to {}", term.label, before, after));
     }
     if (!differences.empty())
@@ -134,34 +138,33 @@ std::vector<std::string> hardware_notes(const Report& base, const Report& fresh)
   return notes;
 }
 
-Value value_of(const Result* row) { return row == nullptr ? Value() : or_null(row->value); }
-
 /// Subtracted and not negated, or no loss would read -0.0%.
-std::string format_gain(double loss) { return fmt::format("{:+.1f}%", 0 - 100 * loss); }
+std::string format_gain(double lost) { return fmt::format("{:+.1f}%", 0 - 100 * lost); }
 
-void add_table_row(const Pair& pair, Section& section) {
-  const Term unit = unit_term(pair.either().benchmark, pair.either().unit);
-  const Tone tone = code_of(pair.change) == ExitCode::ok ? Tone::good : Tone::bad;
-  section.add_row({{std::to_string(pair.device)},
-                   {short_name(pair.either())},
-                   {unit.show(value_of(pair.base))},
-                   {unit.show(value_of(pair.fresh))},
+void add_table_row(const Line& line, Section& section) {
+  const Term unit = unit_term(line.either().benchmark, line.either().unit);
+  Tone tone = exit_code(line.change) == ExitCode::ok ? Tone::good : Tone::bad;
+  if (line.change >= Change::unjudged) tone = Tone::plain;
+  section.add_row({{std::to_string(line.device)},
+                   {short_name(line.either())},
+                   {unit.show(line.base_value)},
+                   {unit.show(line.fresh_value)},
                    {std::string(unit.label)},
-                   {pair.loss ? format_gain(*pair.loss) : "-"},
-                   {pair.allowed ? format_percent(-*pair.allowed) : "-"},
-                   {name_of(pair.change), tone}});
+                   {line.loss ? format_gain(*line.loss) : "-"},
+                   {line.allowed ? format_percent(-*line.allowed) : "-"},
+                   {name_of(line.change), tone}});
 }
 
 /// "12 missing (cache, latency)" and so on.
-std::string tally(const std::vector<Pair>& pairs) {
+std::string tally(const std::vector<Line>& lines) {
   std::vector<std::string> parts;
   for (const Change change : all_values<Change>()) {
-    const auto count = std::ranges::count(pairs, change, &Pair::change);
+    const auto count = std::ranges::count(lines, change, &Line::change);
     if (count == 0) continue;
     std::set<std::string> benchmarks;
-    for (const Pair& pair : pairs) {
-      if (pair.change == change && change >= Change::missing)
-        benchmarks.insert(pair.either().benchmark);
+    for (const Line& line : lines) {
+      if (line.change == change && change >= Change::skipped)
+        benchmarks.insert(line.either().benchmark);
     }
     const std::string where =
         benchmarks.empty() ? "" : fmt::format(" ({})", fmt::join(benchmarks, ", "));
@@ -170,80 +173,89 @@ std::string tally(const std::vector<Pair>& pairs) {
   return "rows: " + join(parts);
 }
 
-}  // namespace
-
-double loss(const std::string& unit, double base, double value) {
-  return (is_time(unit) ? value - base : base - value) / base;
+Section table_of(const std::vector<Line>& lines, std::size_t fresh_rows, double threshold) {
+  constexpr std::size_t kShownWhole = 24;
+  constexpr std::size_t kShownDoubts = 5;
+  Section section{
+      .title = fmt::format("Compared at a threshold of {:.3g}%, plus each row's variability",
+                           100 * threshold),
+      .columns = {{"GPU", true},
+                  {"row"},
+                  {"base", true},
+                  {"new", true},
+                  {"unit"},
+                  {"gain", true},
+                  {"allowed", true},
+                  {"change"}}};
+  for (const Line& line : lines) {
+    const bool stands_out = line.change == Change::unjudged
+                                ? line.loss > kLargestPassingLoss
+                                : line.change != Change::same && line.change < Change::missing;
+    if (stands_out || (line.change >= Change::missing ? lines.size() : fresh_rows) <= kShownWhole)
+      add_table_row(line, section);
+    if (line.doubt && section.notes.size() < kShownDoubts)
+      section.notes.push_back(fmt::format("{}: {}", short_name(line.either()), *line.doubt));
+  }
+  section.notes.push_back(tally(lines));
+  const auto excused = std::ranges::count_if(lines, [&](const Line& line) {
+    return line.change == Change::same && line.loss > threshold;
+  });
+  if (excused > 0) {
+    section.notes.push_back(fmt::format(
+        "{} of the same lost more than the threshold, within their variability", excused));
+  }
+  return section;
 }
 
-Document compare(const Report& base, const Report& fresh, double threshold) {
-  constexpr std::size_t kShownWhole = 24;
-  if (fresh.run.error) throw InputError("nothing ran in NEW: " + *fresh.run.error);
-  std::vector<Pair> pairs = pair_rows(base, fresh);
-  const auto overlaps = [](const Pair& pair) {
-    return pair.base != nullptr && pair.base->value && pair.fresh != nullptr &&
-           pair.fresh->status != Status::planned;
-  };
-  if (std::ranges::none_of(pairs, overlaps))
-    throw InputError("BASE and NEW have no measured row in common");
+Fields record_of(const Line& line) {
+  return {{"device", line.device},          {"id", line.either().id},
+          {"change", name_of(line.change)}, {"base", line.base_value},
+          {"new", line.fresh_value},        {"unit", line.either().unit},
+          {"loss", or_null(line.loss)},     {"allowed_loss", or_null(line.allowed)},
+          {"doubt", or_null(line.doubt)}};
+}
 
-  Section section{.title = fmt::format(
-                      "Compared at a threshold of {:.3g}%, plus each row's noise and variability",
-                      100 * threshold),
-                  .columns = {{"GPU", true},
-                              {"row"},
-                              {"base", true},
-                              {"new", true},
-                              {"unit"},
-                              {"gain", true},
-                              {"allowed", true},
-                              {"change"}},
-                  .notes = hardware_notes(base, fresh)};
+TestCase test_of(const Line& line) {
+  TestCase test{fmt::format("device {}: {}", line.device, line.either().benchmark),
+                line.either().id, TestCase::Verdict::pass, name_of(line.change)};
+  if (line.loss) test.message += ": " + format_gain(*line.loss);
+  if (line.doubt) test.message += "; " + *line.doubt;
+  if (line.change >= Change::unjudged) test.verdict = TestCase::Verdict::skipped;
+  if (exit_code(line.change) != ExitCode::ok) test.verdict = TestCase::Verdict::failure;
+  return test;
+}
+
+}  // namespace
+
+Document compare(const Report& base, const Report& fresh, double threshold) {
+  const std::vector<Line> lines = judge_rows(base, fresh, threshold);
+  std::vector<Finding> findings;
+  add_troubles(fresh, false, findings);
+  const auto overlaps = [](const Line& line) {
+    return line.base != nullptr && line.base->value && line.fresh != nullptr &&
+           line.fresh->status != Status::planned;
+  };
+  if (findings.empty() && std::ranges::none_of(lines, overlaps))
+    throw InputError("BASE and NEW have no measured row in common");
+  add_troubles(base, true, findings);
+  add_unjudged_gpus(base, fresh, lines, findings);
+
+  Section section = table_of(lines, fresh.results.size(), threshold);
+  std::vector<std::string> notes = hardware_notes(base, fresh);
   std::vector<Fields> rows;
   std::vector<TestCase> tests;
   ExitCode code = ExitCode::ok;
-  std::set<std::int64_t> busy;
-  for (const DeviceRecord& device : fresh.devices) {
-    const auto verdict = device.health ? device.health->verdict : Health::Verdict::healthy;
-    if (verdict == Health::Verdict::inconclusive) busy.insert(device.index);
-    if (verdict != Health::Verdict::inconclusive && verdict != Health::Verdict::faulty) continue;
-    code = graver(code, exit_code(verdict));
-    section.notes.push_back(fmt::format("device {} is {}: {}", device.index, name_of(verdict),
-                                        join(device.health->causes, "; ")));
-    tests.push_back({fmt::format("device {}: smoke", device.index), "health",
-                     TestCase::Verdict::failure, section.notes.back()});
+  for (const Finding& finding : findings) {
+    code = graver(code, finding.code);
+    notes.push_back(finding.text);
+    tests.push_back({finding.suite, finding.name, TestCase::Verdict::failure, finding.text});
   }
-  const bool show_all = fresh.results.size() <= kShownWhole;
-  for (Pair& pair : pairs) {
-    judge(pair, threshold, busy.contains(pair.device));
-    code = graver(code, code_of(pair.change));
-    const Result& row = pair.either();
-    const bool one_sided = pair.change >= Change::missing;
-    if (one_sided ? pairs.size() <= kShownWhole : show_all || pair.change != Change::same)
-      add_table_row(pair, section);
-    rows.push_back({{"device", pair.device},
-                    {"id", row.id},
-                    {"change", name_of(pair.change)},
-                    {"base", value_of(pair.base)},
-                    {"new", value_of(pair.fresh)},
-                    {"unit", row.unit},
-                    {"loss", or_null(pair.loss)},
-                    {"allowed_loss", or_null(pair.allowed)}});
-    TestCase& test =
-        tests.emplace_back(TestCase{fmt::format("device {}: {}", pair.device, row.benchmark),
-                                    row.id, TestCase::Verdict::pass, name_of(pair.change)});
-    if (pair.loss) test.message += ": " + format_gain(*pair.loss);
-    if (one_sided) test.verdict = TestCase::Verdict::skipped;
-    if (code_of(pair.change) != ExitCode::ok) test.verdict = TestCase::Verdict::failure;
+  for (const Line& line : lines) {
+    code = graver(code, exit_code(line.change));
+    rows.push_back(record_of(line));
+    tests.push_back(test_of(line));
   }
-  section.notes.push_back(tally(pairs));
-  const auto excused = std::ranges::count_if(pairs, [&](const Pair& pair) {
-    return pair.change == Change::same && pair.loss > threshold;
-  });
-  if (excused > 0)
-    section.notes.push_back(fmt::format(
-        "{} of the same lost more than the threshold, within their noise and variability",
-        excused));
+  section.notes.insert(section.notes.begin(), notes.begin(), notes.end());
   return findings_document(std::move(section), std::move(rows), std::move(tests), code);
 }
 

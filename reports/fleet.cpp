@@ -1,62 +1,59 @@
 #include "reports/fleet.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "base/text.hpp"
-#include "common/statistics.hpp"
-#include "reports/compare.hpp"
-#include "reports/glossary.hpp"
 #include "reports/health.hpp"
 
 namespace gpubench {
 namespace {
 
-/// With fewer, there is no telling which one is off.
-constexpr std::size_t kSmallestGroup = 3;
+/// A GPU that has lost SMs belongs with its namesakes. AMD's partitions keep their card's name,
+/// though, where MIG slices have their own.
+std::string group_name(const DeviceRecord& device) {
+  const bool is_amd_partition =
+      device.arch.starts_with("gfx") && device.properties["partitioned"] == Value(true);
+  return is_amd_partition ? fmt::format("{}, a partition of {} CUs", device.name,
+                                        to_text(device.properties["sms"]))
+                          : device.name;
+}
 
 }  // namespace
+
+void Fleet::Member::take(const Comparison& comparison) {
+  was_judged = was_judged || comparison.change != Change::unjudged;
+  const auto says_the_same = [&](const Finding& other) { return other.text == comparison.text; };
+  if (!comparison.text.empty() && std::ranges::none_of(findings, says_the_same))
+    findings.push_back({exit_code(comparison.change), comparison.text});
+}
 
 void Fleet::add_unreadable(const std::string& file, const std::string& cause) {
   members_.push_back({.file = file, .host = file, .findings = {{ExitCode::bad_input, cause}}});
 }
 
 void Fleet::add(const std::string& file, const Report& report) {
-  const std::string host = report.run.host.value_or(file);
+  const Member whole{.file = file, .host = report.run.host.value_or(file)};
   const bool has_verdict = std::ranges::any_of(
       report.devices, [](const DeviceRecord& device) { return device.health.has_value(); });
-  if (!has_verdict && std::ranges::all_of(report.results, [](const Result& row) {
-        return row.status == Status::planned;
-      })) {
-    members_.push_back(
-        {.file = file,
-         .host = host,
-         .findings = {{ExitCode::nothing_ran, report.run.error.value_or("nothing was measured")}}});
-    return;
+  const bool has_run = has_verdict || std::ranges::any_of(report.results, [](const Result& row) {
+                         return row.status != Status::planned;
+                       });
+  if (!has_run || report.run.error) {
+    members_.emplace_back(whole).findings = {
+        {ExitCode::nothing_ran, report.run.error.value_or("nothing was measured")}};
   }
+  if (!has_run) return;
+
+  hosts_.add(whole.host, file, report);
   std::map<std::int64_t, std::vector<Result>> rows_by_device;
   for (const Result& row : report.results) rows_by_device[row.device].push_back(row);
   for (const DeviceRecord& device : report.devices) {
     const std::vector<Result>& rows = rows_by_device[device.index];
-    Member member{file, host, device.index,
-                  fmt::format("{} with {} {}s", device.name, to_text(device.properties["sms"]),
-                              sm_name(device.arch))};
-    Group& group = groups_[member.group];
-    ++group.size;
-    group.gpus_by_file[file].push_back(members_.size());
-    if (const auto lanes = as_number(device.properties["pcie_lanes"]))
-      group.by_lanes[*lanes].push_back(members_.size());
-    for (const Result& row : rows) {
-      if (row.status == Status::skipped) group.by_row[row.id].skipped_by.push_back(members_.size());
-      if (row.status != Status::passed || !(row.value > 0)) continue;
-      Series& series = group.by_row[row.id];
-      series.benchmark = row.benchmark;
-      series.unit = row.unit;
-      series.figures.push_back({members_.size(), *row.value, row.spread()});
-      series.variability = std::max(series.variability, row.variability.value_or(0));
-    }
+    Member member = whole;
     if (device.health && device.health->verdict != Health::Verdict::healthy) {
       member.findings.push_back(
           {exit_code(device.health->verdict),
@@ -72,42 +69,67 @@ void Fleet::add(const std::string& file, const Report& report) {
                                      : fmt::format("{} {}: {}", first->id, name_of(first->status),
                                                    first->reason.value_or(""))});
     }
-    members_.push_back(std::move(member));
+    add_gpu(std::move(member), device, rows);
   }
 }
 
-void Fleet::find_outliers(const std::string& id, const Series& series, double threshold,
-                          std::vector<Member>& members) {
-  // Three standard deviations of a normal spread, taken from the median distance to the median.
-  constexpr double kDeviations = 3 * 1.4826;
-  // In a small group, the slow cards themselves would widen that until it covers them.
-  constexpr double kWidestUsual = 0.1;
-  if (series.figures.size() < kSmallestGroup) return;
-  for (const std::size_t member : series.skipped_by)
+void Fleet::add_gpu(Member member, const DeviceRecord& device, const std::vector<Result>& rows) {
+  const std::size_t index = members_.size();
+  member.gpu = device.index;
+  member.kind = fmt::format("{} with {} {}s", device.name, to_text(device.properties["sms"]),
+                            sm_name(device.arch));
+  std::set<std::string> faults;
+  for (const Result& row : rows)
+    std::ranges::copy(throttle_faults(row), std::inserter(faults, faults.end()));
+  if (member.findings.empty() && !faults.empty()) {
+    member.findings.push_back(
+        {ExitCode::too_slow, fmt::format("throttled by {}", fmt::join(faults, ", "))});
+  }
+  member.is_well = member.findings.empty();
+
+  Group& group = groups_[group_name(device)];
+  ++group.size;
+  group.has_recording = group.has_recording || known_.has_recording_of(device);
+  if (const auto lanes = as_number(device.properties["pcie_lanes"]))
+    group.by_lanes[*lanes].push_back(index);
+  // `smoke` cannot tell what a GPU can do while another process is using it.
+  const bool was_busy = device.health && device.health->verdict == Health::Verdict::inconclusive;
+  for (const Result& row : rows) {
+    if (row.status == Status::skipped) group.by_row[row.id].skipped_by.push_back(index);
+    if (row.status != Status::passed || !(row.value > 0) || was_busy) continue;
+    Series& series = group.by_row[is_only_a_burst(row) ? row.id + " in a burst" : row.id];
+    if (series.figures.empty()) series.row = row;
+    series.members.push_back(index);
+    series.figures.push_back(Figure::of(row));
+    if (const auto comparison = known_.judge(device, row, options_.threshold))
+      member.take(*comparison);
+  }
+  members_.push_back(std::move(member));
+}
+
+void Fleet::find_outliers(const Series& series, bool has_recording,
+                          std::vector<Member>& members) const {
+  if (series.figures.empty()) return;
+  for (const std::size_t member : series.skipped_by) {
     members[member].findings.push_back(
-        {ExitCode::inconclusive, id + " was skipped, and its group ran it"});
-  std::vector<double> values;
-  std::ranges::transform(series.figures, std::back_inserter(values), &Figure::value);
-  const double median = summarize(values).median;
-  for (double& value : values) value = std::abs(value / median - 1);
-  const double scatter = std::min(kDeviations * summarize(values).median, kWidestUsual);
-  const double usual = std::max({threshold, scatter, series.variability});
-
-  const Term unit = unit_term(series.benchmark, series.unit);
-  for (const Figure& figure : series.figures) {
-    members[figure.member].was_compared = true;
-    const double behind = loss(series.unit, median, figure.value);
-    const bool noise_covers_it = behind <= usual + figure.noise;
-    if (behind <= usual || (noise_covers_it && figure.noise <= kMostNoise)) continue;
-    members[figure.member].findings.push_back(
-        {noise_covers_it ? ExitCode::inconclusive : ExitCode::too_slow,
-         fmt::format("{} is {} behind its group: {} against {} {}", id, format_percent(behind),
-                     unit.show(figure.value), unit.show(median), unit.label)});
+        {ExitCode::inconclusive, series.row.id + " was skipped, and its group ran it"});
+  }
+  if (series.figures.size() == 1) return;
+  std::vector<Figure> trusted;
+  for (std::size_t i = 0; i < series.figures.size(); ++i) {
+    if (members[series.members[i]].is_well && !series.figures[i].is_unsteady())
+      trusted.push_back(series.figures[i]);
+  }
+  const HealthyPart healthy(series.row, trusted.empty() ? series.figures : trusted);
+  for (std::size_t i = 0; i < series.figures.size(); ++i) {
+    Member& member = members[series.members[i]];
+    member.take(healthy.judge(series.figures[i], options_.threshold));
+    if (const auto doubt = healthy.doubt_from(series.figures[i]); doubt && !has_recording)
+      member.take(*doubt);
   }
 }
 
-void Fleet::find_odd_hardware(const Group& group, std::vector<Member>& members) {
-  if (group.size < kSmallestGroup) return;
+void Fleet::find_narrow_links(const Group& group, std::vector<Member>& members) {
   const auto usual = std::ranges::max_element(
       group.by_lanes, {}, [](const auto& entry) { return entry.second.size(); });
   for (auto narrower = group.by_lanes.begin(); narrower != usual; ++narrower) {
@@ -117,39 +139,34 @@ void Fleet::find_odd_hardware(const Group& group, std::vector<Member>& members) 
                                            narrower->first, usual->first)});
     }
   }
-  std::vector<double> counts;
-  counts.reserve(group.gpus_by_file.size());
-  for (const auto& [file, gpus] : group.gpus_by_file)
-    counts.push_back(static_cast<double>(gpus.size()));
-  const double median = std::floor(summarize(counts).median);
-  for (const auto& [file, gpus] : group.gpus_by_file) {
-    if (static_cast<double>(gpus.size()) >= median) continue;
-    // Only a remark, since nodes may be built with different numbers.
-    members[gpus.front()].findings.push_back(
-        {ExitCode::ok,
-         fmt::format("its host has {} such GPUs, and most have {}", gpus.size(), median)});
-  }
 }
 
-Document Fleet::judge(double threshold) const {
-  constexpr std::size_t kShownEach = 3;
+Document Fleet::judge() const {
   std::vector<Member> members = members_;
-  Section section;
+  std::vector<std::string> notes;
   for (const auto& [name, group] : groups_) {
-    find_odd_hardware(group, members);
-    for (const auto& [id, series] : group.by_row) find_outliers(id, series, threshold, members);
-    section.notes.push_back(
-        fmt::format("{} x {}{}", group.size, name,
-                    group.size < kSmallestGroup ? ": too few to compare with each other" : ""));
+    find_narrow_links(group, members);
+    for (const auto& [id, series] : group.by_row)
+      find_outliers(series, group.has_recording, members);
+    notes.push_back(fmt::format(
+        "{} x {}, judged by {}{}", group.size, name, group.size > 1 ? "each other and by " : "",
+        group.has_recording ? "the recorded run" : "floors that catch only a large loss"));
   }
-
   for (Member& member : members) {
-    if (member.findings.empty() && !member.was_compared &&
-        groups_.at(member.group).size >= kSmallestGroup)
+    if (member.findings.empty() && !member.was_judged) {
       member.findings.push_back(
-          {ExitCode::inconclusive, "too few of its group ran any of its rows"});
+          {ExitCode::inconclusive, "not judged: nothing here or on record compares with its rows"});
+    }
   }
+  if (!options_.hosts_differ) {
+    for (const auto& [host, file, text] : hosts_.miscounts(options_.gpus_per_host))
+      members.push_back({.file = file, .host = host, .findings = {{ExitCode::too_slow, text}}});
+  }
+  return describe(members, std::move(notes));
+}
 
+Document Fleet::describe(const std::vector<Member>& members, std::vector<std::string> notes) {
+  constexpr std::size_t kShownEach = 3;
   std::vector<Fields> rows;
   std::vector<TestCase> tests;
   ExitCode code = ExitCode::ok;
@@ -162,24 +179,26 @@ Document Fleet::judge(double threshold) const {
     for (const Finding& finding : member.findings) {
       code = graver(code, finding.code);
       if (texts.size() < kShownEach)
-        section.notes.push_back(finding.code == ExitCode::bad_input ? finding.text
-                                                                    : who + ": " + finding.text);
+        notes.push_back(finding.code == ExitCode::bad_input ? finding.text
+                                                            : who + ": " + finding.text);
       texts.push_back(finding.text);
     }
     if (texts.size() > kShownEach)
-      section.notes.push_back(fmt::format("{}: and {} more", who, texts.size() - kShownEach));
+      notes.push_back(fmt::format("{}: and {} more", who, texts.size() - kShownEach));
     well += texts.empty() ? 1 : 0;
     rows.push_back({{"host", member.host},
                     {"gpu", member.gpu},
                     {"file", member.file},
-                    {"group", member.group},
+                    {"group", member.kind},
                     {"ok", texts.empty()},
                     {"findings", join(texts, "; ")}});
-    tests.push_back({member.group.empty() ? "files" : member.group, who,
+    tests.push_back({member.kind.empty() ? "files" : member.kind, who,
                      texts.empty() ? TestCase::Verdict::pass : TestCase::Verdict::failure,
                      join(texts, "; ")});
   }
-  section.title = fmt::format("Fleet: {} in order, {} to look at", well, members.size() - well);
+  Section section{
+      .title = fmt::format("Fleet: {} in order, {} to look at", well, members.size() - well),
+      .notes = std::move(notes)};
   return findings_document(std::move(section), std::move(rows), std::move(tests), code);
 }
 

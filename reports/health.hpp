@@ -12,19 +12,17 @@
 
 namespace gpubench {
 
-/// What was seen around the rows, to tell why one is slow.
+/// What was seen around the rows.
 struct Observations {
   bool shared_with_others = false;
   std::vector<SmTime> sm_times;
-  PcieLink link;  ///< Under load.
+  PciePath pcie;  ///< Under load.
 };
 
 class HealthJudge {
  public:
   /// `reference` is a recorded run on the same card, where there is one.
   HealthJudge(Device device, const Floors& floors, std::optional<Report> reference);
-
-  [[nodiscard]] bool has_reference() const { return reference_.has_value(); }
 
   /// Adds the row's floors to its metrics. False when it should be measured again.
   bool mark(Result& row) const;
@@ -33,15 +31,26 @@ class HealthJudge {
   [[nodiscard]] Health conclude(std::span<const Result> rows, const Observations& seen) const;
 
  private:
-  /// The row of the reference that this one can be held against.
+  /// The row of the reference that this one can be compared with.
   [[nodiscard]] const Result* recorded(const Result& row) const;
-  [[nodiscard]] std::vector<std::string> causes_of_slowness(std::span<const Result> rows,
-                                                            const Observations& seen) const;
+  [[nodiscard]] bool is_held_by_lowered_limit(const Result& row) const;
+  [[nodiscard]] std::vector<std::string> misses(const Result& row) const;
+  [[nodiscard]] std::vector<std::string> remarks(std::span<const Result> rows) const;
 
   Device device_;
   Floors floors_;
   std::optional<Report> reference_;
 };
+
+/// The least share of its peak that any healthy card gives in this row, for the few rows of which
+/// that can be said.
+std::optional<double> wide_floor(const Floors& floors, const Result& row);
+
+/// Whether the power limit held the row's clock down, as it may on a healthy card.
+bool is_power_capped(const Result& row);
+
+/// The row's throttle reasons that no healthy card gives.
+std::vector<std::string> throttle_faults(const Result& row);
 
 ExitCode exit_code(Health::Verdict verdict);
 

@@ -66,6 +66,10 @@ Section health_section(const Health& health, std::span<const Result> rows) {
       section.notes.push_back(fmt::format("clock: {:.0f} MHz under load, with a floor of {:.0f}",
                                           *row.clock_hz / 1e6, *clock_floor / 1e6));
     }
+    if (row.metrics.has("rate_floor")) {
+      section.notes.push_back(fmt::format("{}: with a floor of {} {}", short_name(row),
+                                          unit.show(row.metrics["rate_floor"]), unit.label));
+    }
   }
   if (rows.empty()) return section;
   section.notes.emplace_back(

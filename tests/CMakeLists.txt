@@ -26,7 +26,8 @@ gpubench_test(host
   host/axis_test.cpp host/bank_model_test.cpp host/datasheet_test.cpp host/harness_test.cpp
   host/plans_test.cpp host/program_test.cpp host/reports_test.cpp host/runner_test.cpp
   host/table_test.cpp host/energy_test.cpp host/number_format_test.cpp host/sweeps_test.cpp
-  host/transfer_test.cpp host/compare_test.cpp host/fleet_test.cpp host/health_test.cpp
+  host/transfer_test.cpp host/pcie_test.cpp host/power_test.cpp
+  host/compare_test.cpp host/fleet_test.cpp host/health_test.cpp
   host/counters_test.cpp host/hash_test.cpp host/layout_test.cpp host/shared_paths_test.cpp
   host/factor_test.cpp host/matrix_market_test.cpp host/shapes_test.cpp host/sparse_test.cpp
   host/cut_short_test.cpp host/expected_skips_test.cpp host/row_ids_test.cpp

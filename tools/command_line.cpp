@@ -144,11 +144,21 @@ void add_filter(CLI::App& command, std::span<const Benchmark> benchmarks, Benchm
   add("--skip", "All but these benchmarks", filter.skip);
 }
 
-void add_threshold(CLI::App& command, double by_default, Request& request) {
-  add_option(
-      command, "--threshold", "PERCENT",
-      fmt::format("The loss that is allowed, beyond noise (default: {:.0f}%)", 100 * by_default),
-      [&request](const std::string& text) { request.threshold = parse_percent(text); });
+void add_threshold(CLI::App& command, double& threshold) {
+  add_option(command, "--threshold", "PERCENT",
+             fmt::format("The loss that is allowed, beyond a row's variability (default: {:.0f}%)",
+                         100 * threshold),
+             [&threshold](const std::string& text) { threshold = parse_percent(text); });
+}
+
+void add_gpu_count(CLI::App& command, FleetOptions& options) {
+  add_option(command, "--gpus", "N|any",
+             "On each host (default: as many as any host with such cards has)",
+             [&options](const std::string& text) {
+               options.hosts_differ = lowercase(text) == "any";
+               if (!options.hosts_differ) options.gpus_per_host = parse_integer(text);
+               if (options.gpus_per_host == 0) throw InputError("must be more than zero");
+             });
 }
 
 CLI::App& add_command(CLI::App& app, const char* name, Command command, const char* summary,
@@ -208,13 +218,15 @@ void add_file_commands(CLI::App& app, std::span<const Benchmark> benchmarks, Req
       add_command(app, "compare", Command::compare, "Is NEW slower than BASE?", request);
   add_file(compare, "BASE", "A result, or a card with a recorded run")->required();
   add_file(compare, "NEW", "A result")->required();
-  add_threshold(compare, kCompareThreshold, request);
+  add_threshold(compare, request.compare_threshold);
   add_outputs(compare, request);
 
   CLI::App& fleet =
       add_command(app, "fleet", Command::fleet, "Which of many GPUs stand out?", request);
   fleet.add_option("FILE", request.files, "Results, usually of smoke")->required();
-  add_threshold(fleet, kFleetThreshold, request);
+  add_threshold(fleet, request.fleet.threshold);
+  add_gpu_count(fleet, request.fleet);
+  add_arch_table(fleet, request);
   add_outputs(fleet, request);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <filesystem>
@@ -44,8 +45,14 @@ Table load_table(const Request& request) {
 ExitCode show(const Request& request, const Outputs& outputs) {
   Report saved = load_report(request.files.front());
   const auto is_left_out = [&](const Result& row) { return !request.filter.takes(row.benchmark); };
-  if (std::erase_if(saved.results, is_left_out) > 0 && saved.results.empty())
-    throw InputError("--only and --skip leave no row of " + request.files.front());
+  if (std::erase_if(saved.results, is_left_out) > 0) {
+    if (saved.results.empty())
+      throw InputError("--only and --skip leave no row of " + request.files.front());
+    // Or `compare` would take the rows that were left out to be lost.
+    std::set<std::string> kept;
+    for (const Result& row : saved.results) kept.insert(row.benchmark);
+    saved.run.argv.push_back(fmt::format("--only={}", fmt::join(kept, ",")));
+  }
   Document document = report_document(saved, recorded_page(saved));
   document.code = ExitCode::ok;
   return outputs.write(document);
@@ -55,9 +62,8 @@ Document compare_files(const Request& request, const Console& console) {
   try {
     const Report base = load_report(request.files.at(0));
     const Report fresh = load_report(request.files.at(1));
-    Document document = within_memory("comparing", [&] {
-      return compare(base, fresh, request.threshold.value_or(kCompareThreshold));
-    });
+    Document document =
+        within_memory("comparing", [&] { return compare(base, fresh, request.compare_threshold); });
     document.csv = [csv = document.csv, run = fresh.run] { return with_host_column(csv(), run); };
     return document;
   } catch (const InputError& error) {
@@ -70,7 +76,7 @@ Document compare_files(const Request& request, const Console& console) {
 }
 
 Document judge_fleet(const Request& request) {
-  Fleet fleet;
+  Fleet fleet(request.fleet, load_table(request).floors());
   std::set<std::filesystem::path> seen;
   for (const std::string& file : request.files) {
     std::error_code unreadable;
@@ -83,7 +89,7 @@ Document judge_fleet(const Request& request) {
       fleet.add_unreadable(file, error.what());
     }
   }
-  return fleet.judge(request.threshold.value_or(kFleetThreshold));
+  return fleet.judge();
 }
 
 ExitCode execute(const Request& request, const std::vector<Benchmark>& benchmarks, Backend& backend,

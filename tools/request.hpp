@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "common/plan.hpp"
+#include "reports/fleet.hpp"
 
 namespace gpubench {
 
@@ -18,9 +19,6 @@ constexpr auto names_of(Format /*tag*/) { return std::array{"json", "csv", "mark
 
 /// A path for each format. "-" is stdout.
 using OutputPaths = std::map<Format, std::string>;
-
-inline constexpr double kCompareThreshold = 0.03;
-inline constexpr double kFleetThreshold = 0.05;
 
 /// `--only` and `--skip`.
 struct BenchmarkFilter {
@@ -47,7 +45,8 @@ struct Request {
   Command command = Command::print;
   std::string text;                ///< For `print`: help or the version.
   std::vector<std::string> files;  ///< The results to read.
-  std::optional<double> threshold;
+  double compare_threshold = 0.03;
+  FleetOptions fleet;
   BenchmarkFilter filter;
   std::vector<Selection> selections;  ///< For `benchmarks`.
   OutputPaths outputs;

@@ -13,8 +13,7 @@ constexpr int kMostAttempts = 3;
 constexpr double kSecondsPerRow = 0.06;
 
 /// Each has the id of a row of `gpubench all`, so that a recorded run gives its floor.
-std::vector<PlannedCase> plan_rows(const Device& device, std::span<const Benchmark> benchmarks,
-                                   bool has_reference) {
+std::vector<PlannedCase> plan_rows(const Device& device, std::span<const Benchmark> benchmarks) {
   const std::vector<std::pair<std::string, AxisTexts>> wanted{
       {"shmem", {{"mode", {"load"}}, {"width", {"128"}}}},
       {"global", {{"mode", {"read,copy"}}}},
@@ -23,9 +22,8 @@ std::vector<PlannedCase> plan_rows(const Device& device, std::span<const Benchma
         {"memory", {"pinned"}},
         {"engine", {"copy"}},
         {"size", {"128MiB"}}}},
-      // How near tensor cores come to their peak depends on the instruction, so no wide floor fits
-      // all.
-      {"compute", {{"type", {has_reference ? "fp32,tensor-fp16" : "fp32"}}}},
+      // The tensor cores draw the most power, so a weak supply or cooler shows there first.
+      {"compute", {{"type", {"fp32,tensor-fp16"}}}},
   };
   std::vector<PlannedCase> cases;
   for (const auto& [name, axes] : wanted) {
@@ -40,10 +38,10 @@ std::vector<PlannedCase> plan_rows(const Device& device, std::span<const Benchma
 SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmarks,
                       const Floors& floors, Backend& backend, Settings settings,
                       const OnStart& on_start) {
-  const HealthJudge judge(
-      device, floors,
-      device.card && !device.is_slice() ? find_recording(*device.card) : std::nullopt);
-  const std::vector<PlannedCase> cases = plan_rows(device, benchmarks, judge.has_reference());
+  const std::optional<Report> reference =
+      device.card && !device.is_slice() ? find_recording(*device.card) : std::nullopt;
+  const HealthJudge judge(device, floors, reference);
+  const std::vector<PlannedCase> cases = plan_rows(device, benchmarks);
   settings.max_seconds = kSecondsPerRow;
   const auto stopwatch = backend.open(device.index);
   // Twice in a row, since a desktop takes the GPU now and then.
@@ -64,10 +62,13 @@ SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmark
     }
     rows[i].metrics.set("attempts", attempts);
   }
+  // Not every GPU has tensor cores, or code for them in this build.
+  const Result& tensor = rows.back();
+  if (tensor.status == Status::skipped && !reference && !settings.stop_requested()) rows.pop_back();
   // After an error the GPU may answer nothing more.
   if (exit_code(rows) != ExitCode::wrong_result) {
     seen.shared_with_others = seen.shared_with_others || is_shared();
-    seen.link = stopwatch->link();
+    seen.pcie = stopwatch->pcie_path();
     seen.sm_times = stopwatch->time_each_sm();
   }
   return {rows, judge.conclude(rows, seen)};

@@ -25,10 +25,13 @@ class Judge : public ::testing::Test {
   Observations seen;
   std::vector<Result> rows =
       recorded_rows({"shmem/mode=load/width=128", "global/mode=copy/", "compute/type=fp32",
+                     "compute/type=tensor-fp16",
                      "transfer/direction=to-host/memory=pinned/engine=copy/size=134217728"})
           .results;
   Result& shared = rows.at(0);
   Result& link = rows.at(2);
+  Result& fp32 = rows.at(3);
+  Result& tensor = rows.at(4);
 };
 
 TEST_F(Judge, WithAReferenceCatchesATenthLostOnTheCard) {
@@ -52,11 +55,63 @@ TEST_F(Judge, HoldsArraysThatWereCutShortToTheWideFloor) {
 
 TEST_F(Judge, ALowClockIsSlowAndThrottlingIsNamed) {
   shared.clock_hz = 0.9 * 1980e6;
-  shared.stats.value().throttle_reasons = {"temperature (hardware)"};
+  shared.stats.value().throttle_reasons = {"application clocks"};
   EXPECT_EQ(conclude().verdict, Verdict::slow);
-  EXPECT_THAT(conclude().causes,
-              ElementsAre("the clock is 1782 MHz, of a rated 1980",
-                          "likely cause: throttling, by temperature (hardware)"));
+  EXPECT_THAT(conclude().causes, ElementsAre("the clock is 1782 MHz, of a rated 1980",
+                                             "likely cause: throttling, by application clocks"));
+}
+
+TEST_F(Judge, HeatOrAPowerBrakeIsSlowOnAnyCardAndThePowerCapIsNot) {
+  for (const bool with_reference : {true, false}) {
+    tensor.stats.value().throttle_reasons = {"power cap"};
+    EXPECT_EQ(conclude(with_reference).verdict, Verdict::healthy);
+    for (const std::string reason :
+         {"hardware slowdown", "temperature (software)", "temperature (hardware)", "power brake"}) {
+      tensor.stats.value().throttle_reasons = {"power cap", reason};
+      EXPECT_EQ(conclude(with_reference).verdict, Verdict::slow);
+      EXPECT_THAT(conclude(with_reference).causes,
+                  Contains("throttled by " + reason + ", in compute/type=tensor-fp16"));
+    }
+  }
+}
+
+TEST_F(Judge, AClockThatFallsOnlyUnderArithmeticIsSlow) {
+  for (Result* row : {&fp32, &tensor}) {
+    const double recorded = row->value.value();
+    row->value = 0.81 * recorded;
+    EXPECT_EQ(conclude().verdict, Verdict::healthy);
+    row->value = 0.79 * recorded;
+    EXPECT_EQ(conclude().verdict, Verdict::slow);
+    EXPECT_THAT(conclude().causes, Contains(HasSubstr("79.0% of the recorded rate")));
+    row->value = recorded;
+  }
+}
+
+TEST_F(Judge, APowerLimitThatWasLoweredOnPurposeIsNamedAndExcusesOnlyTheClock) {
+  device.condition.power = {400, 700};
+  tensor.value = 0.6 * tensor.value.value();
+  EXPECT_EQ(conclude().verdict, Verdict::healthy);
+  EXPECT_THAT(conclude().causes, ElementsAre(HasSubstr("lowered to 400 W from 700 W")));
+  scale(tensor, 0.8);
+  EXPECT_EQ(conclude().verdict, Verdict::slow);
+}
+
+TEST_F(Judge, CannotTellWithoutAPeakForMemoryOrArithmetic) {
+  fp32.fraction_of_peak = tensor.fraction_of_peak = std::nullopt;
+  EXPECT_EQ(conclude(false).verdict, Verdict::healthy);
+  EXPECT_THAT(conclude(false).causes, Contains(HasSubstr("not judged: compute fp32")));
+  rows.at(1).fraction_of_peak = std::nullopt;
+  EXPECT_EQ(conclude(false).verdict, Verdict::inconclusive);
+}
+
+TEST_F(Judge, CannotTellByAnInferredPeakOrFromUnsteadySamples) {
+  shared.stats.value().spread = 0.24;
+  EXPECT_EQ(conclude().verdict, Verdict::inconclusive);
+  shared.stats.value().spread = 0;
+  scale(shared, 0.5);
+  EXPECT_EQ(conclude(false).verdict, Verdict::slow);
+  shared.peak.standing = Standing::inferred;
+  EXPECT_EQ(conclude(false).verdict, Verdict::inconclusive);
 }
 
 TEST_F(Judge, NamesOneSlowSm) {
@@ -66,14 +121,20 @@ TEST_F(Judge, NamesOneSlowSm) {
               Contains("likely cause: one slow SM: number 7 takes 25% longer than the median"));
 }
 
-TEST_F(Judge, ANarrowLinkOrABusyHostIsNamedAndOnlyALargeLossFails) {
-  device.condition.max_link = {5, 16};
-  seen.link = {5, 8};
+TEST_F(Judge, ABusyHostIsNamedAndIsNeverCalledASlowGpu) {
   scale(link, 0.8);
   EXPECT_EQ(conclude().verdict, Verdict::healthy);
-  EXPECT_THAT(conclude().causes, ElementsAre("a narrow link: PCIe 5 x8, of at most 5 x16",
-                                             HasSubstr("20.0% under the recorded run")));
+  EXPECT_THAT(conclude().causes, ElementsAre(HasSubstr("20.0% under the recorded run")));
   scale(link, 0.5);
+  EXPECT_EQ(conclude().verdict, Verdict::inconclusive);
+}
+
+TEST_F(Judge, ALinkThatTrainedLowIsSlowWhereItsPortsShowThat) {
+  device.condition.max_link = {5, 16};
+  seen.pcie.link = {5, 8};
+  EXPECT_EQ(conclude().verdict, Verdict::healthy);
+  EXPECT_THAT(conclude().causes, ElementsAre(HasSubstr("PCIe 5 x8, of at most PCIe 5 x16")));
+  seen.pcie.hops = {{"0000:00:01.0", {5, 8}, {5, 16}}};
   EXPECT_EQ(conclude().verdict, Verdict::slow);
 }
 
@@ -94,7 +155,7 @@ SmokeResult smoke_with_bad_dram_runs(int bad_runs) {
     benchmark.plan = [&bad_runs, is_dram = benchmark.name == "global"](const Device&,
                                                                        const Fields&) -> Case {
       return {.work = 0.9,
-              .limit = Limit::fixed(1e6, "", Basis::theoretical, {}),
+              .limit = Limit::fixed(1e6, "", Basis::theoretical, {Standing::documented, ""}),
               .run = [&bad_runs, is_dram](Harness& harness) {
                 Outcome outcome(harness.measure([](std::int64_t) {}), check_one("", 1, 1));
                 if (is_dram && bad_runs-- > 0) outcome.work = 0.1;

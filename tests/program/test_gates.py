@@ -1,10 +1,12 @@
 """compare, fleet and smoke, as a CI job or a cluster script meets them."""
 
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1", "HIP_VISIBLE_DEVICES": "-1"}
 MARKUP = '<b>&"x"|=1+1'
+RELEASED = Path(__file__).parents[1] / "data" / "all-0.1.0.json"
 
 
 def slow_down(document):
@@ -21,6 +23,33 @@ def test_compare_takes_a_card_for_its_base_and_a_threshold(gpubench, saved):
     assert [row["id"] for row in found["rows"] if row["change"] == "slower"] == [
         "shmem/mode=load/width=32"
     ]
+
+
+def test_a_released_result_opens_whole_and_learns_what_limits_its_rows(gpubench):
+    rows = json.loads(gpubench("show", RELEASED, "--json", "-").stdout)["results"]
+    limits = [row.pop("limited_by") for row in rows]
+    assert limits == ["gpu", "host", "gpu", "host", "gpu-and-host", "power", "host"]
+    assert rows == json.loads(RELEASED.read_text())["results"]
+
+
+def test_a_released_tensor_rate_is_compared_with_the_burst(gpubench, tmp_path):
+    def compared(value, burst):
+        document = json.loads(gpubench("show", RELEASED, "--json", "-").stdout)
+        row = document["results"][5]
+        row["metrics"]["burst"] = burst * row["value"]
+        row["value"] *= value
+        (tmp_path / "new.json").write_text(json.dumps(document))
+        return gpubench("compare", RELEASED, "new.json").returncode
+
+    assert compared(value=0.8, burst=1) == 0
+    assert compared(value=0.8, burst=0.85) == 5
+    assert compared(value=0.7, burst=0.7) == 4
+
+
+def test_fleet_takes_the_number_of_gpus_on_each_host(gpubench, saved):
+    node = saved("a.json")
+    codes = [gpubench("fleet", node, "--gpus", n).returncode for n in (1, "ANY", 8, 0, "many")]
+    assert codes == [0, 0, 4, 2, 2]
 
 
 def test_a_bad_file_is_named_with_its_cause(gpubench, bad_file_cause):
