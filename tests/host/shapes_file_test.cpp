@@ -5,7 +5,9 @@
 namespace gpubench::testing {
 namespace {
 
-std::vector<Shape> read(const std::string& text) { return read_shapes(ScratchFile(text).path()); }
+std::vector<Shape> read(const std::string& text) {
+  return read_shapes(ScratchFile(text).path()).shapes;
+}
 
 /// Each of the files lists the same three products.
 void expect_to_read(const std::vector<std::string>& files) {
@@ -68,7 +70,13 @@ TEST(ShapeFiles, RefuseWhatMayBeACount) {
                     {"1,2,3,4", ":1: expected three numbers"}});
 }
 
+TEST(ShapeFiles, NameTheColumnsOfWholeNumbersThatAreIgnored) {
+  const ScratchFile file("hits,m,n,k,count,us,note\n7,8,8,8,2,1.5,9\n");
+  EXPECT_THAT(read_shapes(file.path()).ignored_columns, ElementsAre(HasSubstr("hits")));
+}
+
 TEST(ShapeFiles, RefuseWhatMayBeATotal) {
+  expect_to_refuse({{"m,n,k,count\n8,8,8,2\n8,8,8,3\n16,16,16,5", ":4: this row is the sum"}});
   expect_to_refuse({{"op,m,n,k\nq,1,2,3\nTOTAL,1,2,3", ":3: this row looks like a total"},
                     {"op,m,n,k,count\nq,1,2,3,4\nGrand total,,,,4", ":3: this row looks like a"},
                     {"op,m,n,k\nq,1,2,3\nv,4,5,6\nSumme,5,7,9", ":4: this row is the sum"},

@@ -1,5 +1,8 @@
 // Many fp64 products of different shapes. Each counts 2 m n k operations, and its three
 // matrices once.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -55,16 +58,25 @@ class Batches {
   }
 
   [[nodiscard]] std::vector<Shape> shapes(const Fields& params) const {
-    if (!params.has("count")) return files_.at(params.text("shapes"));
+    if (!params.has("count")) return files_.at(params.text("shapes")).shapes;
     return draw_shapes(params.choice<Distribution>("shapes"),
                        static_cast<int>(params.integer("max-size")),
                        static_cast<int>(params.integer("count")));
   }
 
+  [[nodiscard]] std::vector<std::string> warnings(const Fields& params) const {
+    if (params.has("count")) return {};
+    const auto& ignored = files_.at(params.text("shapes")).ignored_columns;
+    if (ignored.empty()) return {};
+    return {
+        fmt::format("not taken as counts: the columns {}; name one 'count' if it repeats its shape",
+                    fmt::join(ignored, ", "))};
+  }
+
  private:
   using Key = std::array<Value, 3>;
 
-  std::map<std::string, std::vector<Shape>> files_;
+  std::map<std::string, ShapeList> files_;
   std::map<Key, Totals> totals_;
 };
 
@@ -101,6 +113,7 @@ Case plan(const std::shared_ptr<Batches>& batches, const Device& device, const F
   Case result = on_roofline(device, matrix_units(device, Arithmetic::fp64), batch.flops,
                             batch.bytes, memory_level(device, std::llround(batch.bytes)));
   result.metrics.set("products", batch.products);
+  result.warnings = batches->warnings(params);
   result.variability = kHostVariability;
   // Planning ends in a wait on the host, and cuBLAS walks through its groups there.
   if (job.plans_each_time || kernel == BatchKernel::vendor)

@@ -56,6 +56,11 @@ bool is_a_type(std::string_view field) {
          std::isalpha(static_cast<unsigned char>(field.front())) != 0;
 }
 
+bool could_repeat(std::string_view field) {
+  const double value = number_in(field).value_or(0);
+  return value > 1 && value == std::floor(value);
+}
+
 }  // namespace
 
 std::optional<double> number_in(std::string_view field) {
@@ -120,8 +125,7 @@ Shape ShapeColumns::shape(const Row& row) const {
 
 int ShapeColumns::count(const Row& row) const {
   for (const std::size_t column : possible_counts_) {
-    const double value = number_in(row[column]).value_or(0);
-    if (value <= 1 || value != std::floor(value)) continue;
+    if (!could_repeat(row[column])) continue;
     lines_->fail(fmt::format(
         "column {} may be a count: name it 'count' to repeat each shape, or 'note' to ignore it",
         quoted(names_[column])));
@@ -142,6 +146,16 @@ int ShapeColumns::count(const Row& row) const {
     counted_by = name;
   }
   return count;
+}
+
+void ShapeColumns::note_ignored_numbers(const Row& row, std::set<std::string>& names) const {
+  for (std::size_t column = 0; column < width(); ++column) {
+    const bool is_used = (!triple_ && std::ranges::count(sides_, column) > 0) ||
+                         std::ranges::count(counts_, column) > 0;
+    const std::string& name = names_[column];
+    if (!is_used && name != "note" && name != "index" && could_repeat(row[column]))
+      names.insert(quoted(name));
+  }
 }
 
 int ShapeColumns::whole_number(std::string_view name, std::string_view text, int most) const {

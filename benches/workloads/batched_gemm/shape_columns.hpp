@@ -28,6 +28,8 @@ class ShapeColumns {
   /// These take a row of that width.
   [[nodiscard]] Shape shape(const Row& row) const;
   [[nodiscard]] int count(const Row& row) const;
+  /// Adds the columns that are not used, and yet could be counts by what this row holds.
+  void note_ignored_numbers(const Row& row, std::set<std::string>& names) const;
 
  private:
   ShapeColumns(Row names, const LineReader& lines) : names_(std::move(names)), lines_(&lines) {}

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,9 +41,14 @@ constexpr auto names_of(Distribution /*tag*/) { return std::array{"uniform", "sk
 /// The same for every seed, so that the work is known when it is planned.
 std::vector<Shape> draw_shapes(Distribution distribution, int max_size, int count);
 
+struct ShapeList {
+  std::vector<Shape> shapes;
+  std::set<std::string> ignored_columns;  ///< Those that hold whole numbers over 1.
+};
+
 /// From a table or a list, in the forms that docs/dense.md gives. Throws InputError with the file
 /// and the line.
-std::vector<Shape> read_shapes(const std::string& path);
+ShapeList read_shapes(const std::string& path);
 
 /// Sorts products into groups of one shape, in linear time. It keeps its memory between uses.
 struct ShapeGroups {

@@ -70,13 +70,15 @@ bool is_labelled_as_total(const Row& row) {
 class ColumnSums {
  public:
   /// Returns whether each side is the sum of those before it. A sweep such as 128, 256 and 384 of
-  /// one form is no total.
-  bool add(Shape shape) {
+  /// one form is no total, unless its count is the sum too.
+  bool add(Shape shape, int count) {
     if (sums_[0] == 0) first_ = shape;
     const std::array<std::int64_t, 3> sides{shape.m, shape.n, shape.k};
     const bool keeps_form =
         sides[0] * first_.n == sides[1] * first_.m && sides[0] * first_.k == sides[2] * first_.m;
-    const bool is_total = sides == sums_ && !keeps_form;
+    const bool is_total = sides == sums_ && (!keeps_form || (rows_ > 1 && count == counts_));
+    ++rows_;
+    counts_ += count;
     std::ranges::transform(sums_, sides, sums_.begin(), std::plus());
     return is_total;
   }
@@ -84,13 +86,15 @@ class ColumnSums {
  private:
   Shape first_{};
   std::array<std::int64_t, 3> sums_{};
+  std::int64_t counts_ = 0;
+  std::int64_t rows_ = 0;
 };
 
 class ShapeReader {
  public:
   explicit ShapeReader(const std::string& path) : lines_(path) {}
 
-  std::vector<Shape> read() {
+  ShapeList read() {
     while (const auto line = lines_.next()) {
       const bool is_empty_or_rule = line->find_first_not_of(",;\t| \"-=:+") == std::string::npos;
       if (is_empty_or_rule || take_separator(*line) || take_header(*line) || is_comment(*line))
@@ -103,8 +107,8 @@ class ShapeReader {
       take_row(*line);
     }
     if (!columns_) lines_.fail(fmt::format("the file has no shapes: {}", kExpected));
-    if (shapes_.empty()) lines_.fail("the file has no shapes");
-    return std::move(shapes_);
+    if (list_.shapes.empty()) lines_.fail("the file has no shapes");
+    return std::move(list_);
   }
 
  private:
@@ -194,15 +198,16 @@ class ShapeReader {
           "this row looks like a total: start it with '# ', or relabel it if it is a shape");
     if (next_number_) check_number(row.front());
     const Shape shape = columns_->shape(row);
-    if (sums_.add(shape)) {
+    const int count = columns_->count(row);
+    columns_->note_ignored_numbers(row, list_.ignored_columns);
+    if (sums_.add(shape, count)) {
       lines_.fail(
           "this row is the sum of those above: start it with '# ' if it is a total, or else move "
           "it to the top");
     }
-    const int count = columns_->count(row);
-    if (std::ssize(shapes_) + count > kMostProducts)
+    if (std::ssize(list_.shapes) + count > kMostProducts)
       lines_.fail(fmt::format("the limit is {} products", kMostProducts));
-    shapes_.insert(shapes_.end(), count, shape);
+    list_.shapes.insert(list_.shapes.end(), count, shape);
   }
 
   /// Only numbers that go up from 0 cannot be counts.
@@ -217,7 +222,7 @@ class ShapeReader {
   LineReader lines_;
   std::string separators_{kSeparators};
   std::string title_;  ///< The latest.
-  std::vector<Shape> shapes_;
+  ShapeList list_;
 
   // Of the table that is being read.
   std::optional<ShapeColumns> columns_;
@@ -228,6 +233,6 @@ class ShapeReader {
 
 }  // namespace
 
-std::vector<Shape> read_shapes(const std::string& path) { return ShapeReader(path).read(); }
+ShapeList read_shapes(const std::string& path) { return ShapeReader(path).read(); }
 
 }  // namespace gpubench
