@@ -70,8 +70,9 @@ struct Condition {
   std::optional<std::string> pci_address;
   std::optional<std::string> driver;
   std::optional<bool> ecc;
-  PcieLink link;      ///< As negotiated.
-  PcieLink max_link;  ///< The most that card and host allow.
+  PcieLink link;                  ///< As negotiated.
+  PcieLink max_link;              ///< The most that card and host allow.
+  std::optional<int> slot_lanes;  ///< That the card and the port above it both have.
   PowerLimit power;
   /// A MIG slice or a compute partition, which gets an unreported part of the memory system.
   bool partitioned = false;

@@ -3,12 +3,13 @@
 namespace gpubench {
 
 std::vector<Benchmark> all_benchmarks() {
+  // `compute` ends at the power limit, so it is the last of `all`, and no row waits for the clock.
   return {
-      shmem_benchmark(),   banks_benchmark(),        layout_benchmark(),  global_benchmark(),
-      cache_benchmark(),   latency_benchmark(),      stride_benchmark(),  staging_benchmark(),
-      atomics_benchmark(), transfer_benchmark(),     compute_benchmark(), roofline_benchmark(),
-      launch_benchmark(),  hash_benchmark(),         spmv_benchmark(),    trsm_benchmark(),
-      tasks_benchmark(),   batched_gemm_benchmark(), factor_benchmark(),  gemm_benchmark(),
+      shmem_benchmark(),   banks_benchmark(),        layout_benchmark(),   global_benchmark(),
+      cache_benchmark(),   latency_benchmark(),      stride_benchmark(),   staging_benchmark(),
+      atomics_benchmark(), transfer_benchmark(),     roofline_benchmark(), launch_benchmark(),
+      compute_benchmark(), hash_benchmark(),         spmv_benchmark(),     trsm_benchmark(),
+      tasks_benchmark(),   batched_gemm_benchmark(), factor_benchmark(),   gemm_benchmark(),
   };
 }
 

@@ -1,5 +1,6 @@
 #include "common/clock_keeper.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -21,20 +22,25 @@ bool ClockKeeper::is_at_rest(std::optional<double> clock_hz) const {
          is_near(*clock_hz, rated_hz_);
 }
 
-void ClockKeeper::before_row(Harness& harness) {
+void ClockKeeper::before_row(Harness& harness, bool settles) {
   if (!std::exchange(has_started_, true)) rested_hz_ = harness.bring_clock_up();
   // Set here, since a row that throws has also loaded the GPU.
-  if (std::exchange(needs_rest_, true) && rested_hz_ && spare_seconds_ > 0) rest(harness);
+  if (std::exchange(needs_rest_, true) && rested_hz_ && spare_seconds_ > 0) rest(harness, settles);
 }
 
-void ClockKeeper::rest(Harness& harness) {
+void ClockKeeper::rest(Harness& harness, bool settles) {
+  // On its way back the clock overshoots, and so passes through its resting value.
   constexpr double kCalmSeconds = 0.03;
   double calm = 0;
   double spent = 0;
   harness.watch_clock([&](const Batch& batch) {
     const std::optional<double> clock_hz = batch.samples.back().clock_hz;
     spent += batch.host_seconds;
-    calm = is_at_rest(clock_hz) ? calm + batch.host_seconds : 0;
+    if (settles && (is_at_rest(clock_hz) || clock_hz > rested_hz_)) return false;
+    // A long load still counts towards the limit for as long as the driver names the cap.
+    const bool is_capped =
+        load_was_long_ && std::ranges::count(batch.throttle_reasons, throttle::kPowerCap) > 0;
+    calm = is_at_rest(clock_hz) && !is_capped ? calm + batch.host_seconds : 0;
     // A GPU that has warmed up may never get back.
     if (spent >= kLongestRestSeconds) rested_hz_ = clock_hz;
     return calm < kCalmSeconds && spent < kLongestRestSeconds;
@@ -45,9 +51,9 @@ void ClockKeeper::rest(Harness& harness) {
 void ClockKeeper::after_row(Timing& timing) {
   constexpr double kSpareForEachRow = 0.02;
   // The clock is not known for a load that came after the samples.
-  const bool was_long = timing.burst_seconds || timing.energy;
-  needs_rest_ = was_long || !is_at_rest(timing.clock_hz);
-  spare_seconds_ += was_long ? kLongestRestSeconds : kSpareForEachRow;
+  load_was_long_ = timing.burst_seconds || timing.energy;
+  needs_rest_ = load_was_long_ || !is_at_rest(timing.clock_hz);
+  spare_seconds_ += load_was_long_ ? kLongestRestSeconds : kSpareForEachRow;
 
   // The driver goes on naming the cap for a while after it has let the clock go.
   if (is_at_rest(timing.clock_hz) && timing.clock_hz > (1 - kClockStep) * rated_hz_) {

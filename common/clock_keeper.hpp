@@ -10,22 +10,25 @@ namespace gpubench {
 
 class ClockKeeper {
  public:
-  explicit ClockKeeper(double rated_hz) : rated_hz_(rated_hz) {}
+  explicit ClockKeeper(const Device& device)
+      : rated_hz_(static_cast<double>(device.reported.clock_hz)) {}
 
   /// Before the first row it brings the clock up, and later it waits for the clock to come back.
-  void before_row(Harness& harness);
+  /// A row that `settles` needs that only for its burst.
+  void before_row(Harness& harness, bool settles);
 
   /// Takes from `timing` a power cap that is only left over from an earlier row.
   void after_row(Timing& timing);
 
  private:
   [[nodiscard]] bool is_at_rest(std::optional<double> clock_hz) const;
-  void rest(Harness& harness);
+  void rest(Harness& harness, bool settles);
 
   double rated_hz_;
   bool has_started_ = false;
   std::optional<double> rested_hz_;  ///< Under a light load.
   bool needs_rest_ = false;
+  bool load_was_long_ = false;
   /// A small card meets its limit in nearly every row, and a run on it must still end soon.
   double spare_seconds_ = 4;
 };

@@ -7,20 +7,16 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "common/batches.hpp"
 
 namespace gpubench {
 namespace {
 
+constexpr int kFewestSamples = 3;
 constexpr int kBatchSamples = 5;
 constexpr Pace kTrialPace{.sample_seconds = 1e-3};
 constexpr double kSettledSpread = 0.003;
 constexpr std::int64_t kMostRepeats = std::int64_t{1} << 30;
-
-double total_seconds(const Batch& batch) {
-  double total = 0;
-  for (const Sample& sample : batch.samples) total += sample.seconds;
-  return total;
-}
 
 void check_against_host(const Batch& batch) {
   // The two clocks are separate crystals, and NTP may be slewing the host's.
@@ -37,28 +33,23 @@ void check_against_host(const Batch& batch) {
   }
 }
 
-/// Of one repeat.
-Summary summarize_seconds(std::span<const Batch> batches, std::int64_t repeats) {
-  std::vector<double> seconds;
-  for (const Batch& batch : batches) {
-    for (const Sample& sample : batch.samples)
-      seconds.push_back(sample.seconds / static_cast<double>(repeats));
-  }
-  return summarize(seconds);
+/// A few samples must all agree. Of more, the middle half must.
+bool is_steady(const Summary& seconds) {
+  if (seconds.count >= kBatchSamples) return seconds.spread <= kSettledSpread;
+  return seconds.count >= kFewestSamples &&
+         seconds.max - seconds.min <= kSettledSpread * seconds.median;
 }
 
 void describe_samples(std::span<const Batch> batches, Timing& timing) {
+  const Batch all = joined(batches);
   timing.seconds = summarize_seconds(batches, timing.repeats);
-  std::vector<double> clocks;
+  timing.throttle_reasons = all.throttle_reasons;
   for (const Batch& batch : batches) {
-    for (const Sample& sample : batch.samples) {
-      if (sample.clock_hz) clocks.push_back(*sample.clock_hz);
-    }
     if (!batch.throttle_reasons.empty()) timing.throttled_samples += std::ssize(batch.samples);
-    for (const std::string& reason : batch.throttle_reasons) {
-      if (std::ranges::count(timing.throttle_reasons, reason) == 0)
-        timing.throttle_reasons.push_back(reason);
-    }
+  }
+  std::vector<double> clocks;
+  for (const Sample& sample : all.samples) {
+    if (sample.clock_hz) clocks.push_back(*sample.clock_hz);
   }
   if (!clocks.empty()) timing.clock_hz = summarize(clocks).median;
 }
@@ -131,35 +122,49 @@ std::vector<Batch> Harness::sample_until_steady(const Launch& launch, std::int64
   do {
     const double sample_seconds = latest_repeat_seconds_ * static_cast<double>(repeats);
     const double affordable = std::ceil((settings_.max_seconds - spent) / sample_seconds);
-    const int count = static_cast<int>(std::clamp<double>(affordable, 1, kBatchSamples));
+    const std::int64_t wanted = seconds.count < kFewestSamples
+                                    ? kFewestSamples - seconds.count
+                                    : kBatchSamples - seconds.count % kBatchSamples;
+    const int count =
+        static_cast<int>(std::clamp<double>(affordable, 1, static_cast<double>(wanted)));
     spent += batches.emplace_back(take(launch, repeats, count, untimed)).host_seconds;
     seconds = summarize_seconds(batches, repeats);
-  } while ((seconds.spread > kSettledSpread || seconds.count < kBatchSamples) &&
-           spent < settings_.max_seconds && seconds.count < pace.most_samples);
+  } while (!is_steady(seconds) && spent < settings_.max_seconds &&
+           seconds.count < pace.most_samples);
   return batches;
 }
 
-std::vector<Batch> Harness::sample_until_settled(const Launch& launch, Timing& timing,
+// Hopper keeps its mean power over about a second within the limit. It runs over for 0.8 s, dips by
+// a seventh, and so on. Only the mean of a whole such period is the rate that lasts.
+std::vector<Batch> Harness::sample_whole_periods(const Launch& launch, Timing& timing,
                                                  const Untimed& untimed) {
-  constexpr double kWindowSeconds = 0.2;
-  constexpr int kLeastWindows = 3;
-  constexpr int kMostWindows = 8;
-  constexpr double kSettled = 0.015;
-  std::vector<Batch> window;
-  double before = 0;
-  for (int windows = 1; windows <= kMostWindows; ++windows) {
-    window.clear();
-    for (double spent = 0; spent < kWindowSeconds; spent += window.back().host_seconds) {
-      const bool is_long = latest_repeat_seconds_ * kBatchSamples > kWindowSeconds;
-      window.push_back(take(launch, timing.repeats, is_long ? 1 : kBatchSamples, untimed));
-      if (!timing.burst_seconds)
-        timing.burst_seconds = summarize_seconds(window, timing.repeats).median;
+  constexpr double kBurstSeconds = 0.025;
+  constexpr double kOnsetSeconds = 0.09;
+  constexpr double kPeriodSeconds = 1;
+  const auto run_for = [&](double seconds) {
+    std::vector<Batch> batches;
+    for (double spent = 0; spent < seconds; spent += batches.back().host_seconds) {
+      const double fitting =
+          std::round(kBurstSeconds / latest_repeat_seconds_ / static_cast<double>(timing.repeats));
+      batches.push_back(take(launch, timing.repeats,
+                             static_cast<int>(std::clamp<double>(fitting, 1, kBatchSamples)),
+                             untimed));
     }
-    const double now = summarize_seconds(window, timing.repeats).median;
-    if (windows >= kLeastWindows && std::abs(now / before - 1) < kSettled) break;
-    before = now;
-  }
-  return window;
+    return batches;
+  };
+  const std::vector<Batch> onset = run_for(kOnsetSeconds);
+  timing.burst_seconds = summarize_seconds(std::span(onset).first(1), timing.repeats).median;
+
+  std::vector<Batch> periods;
+  do {
+    std::vector<Batch> batches = run_for(kPeriodSeconds);
+    // A weak supply gives way when the load starts.
+    batches.push_back({.throttle_reasons = joined(onset).throttle_reasons});
+    const Batch period = joined(batches);
+    timing.launches_per_sample = std::ssize(period.samples);
+    periods.push_back({{mean_of(period)}, period.host_seconds, period.throttle_reasons});
+  } while (static_cast<double>(periods.size() + 1) * kPeriodSeconds <= settings_.max_seconds);
+  return periods;
 }
 
 Timing Harness::measure(const Launch& launch, Pace pace, const Untimed& untimed) {
@@ -173,7 +178,7 @@ Timing Harness::measure(const Launch& launch, Pace pace, const Untimed& untimed)
                 .was_reset = untimed.reset != nullptr};
   // Nothing has sized a repeat that has a reset, so the first is taken alone.
   if (untimed.reset) latest_repeat_seconds_ = settings_.max_seconds;
-  describe_samples(settles_ ? sample_until_settled(launch, timing, untimed)
+  describe_samples(settles_ ? sample_whole_periods(launch, timing, untimed)
                             : sample_until_steady(launch, timing.repeats, pace, untimed),
                    timing);
   if (settings_.energy && !untimed.reset) {

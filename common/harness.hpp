@@ -45,7 +45,8 @@ struct Pace {
 };
 
 struct Timing {
-  std::int64_t repeats = 0;             ///< Of each sample, and so of the last launch.
+  std::int64_t repeats = 0;  ///< Of each timed launch, and so of the last.
+  std::int64_t launches_per_sample = 1;
   std::int64_t total_repeats = 0;       ///< Of all launches, for output that adds up over them.
   std::optional<Summary> seconds;       ///< For one repeat. Empty under a profiler.
   std::optional<double> burst_seconds;  ///< The same, before the power limit took hold.
@@ -65,7 +66,7 @@ struct Timing {
 
 class Harness {
  public:
-  /// With `settles`, a measurement waits for the power limit to settle.
+  /// With `settles`, a measurement gives the rate at which the power limit settles.
   Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim = {},
           bool settles = false);
 
@@ -101,7 +102,7 @@ class Harness {
   std::int64_t size_sample(const Launch& launch, Pace pace);
   std::vector<Batch> sample_until_steady(const Launch& launch, std::int64_t repeats, Pace pace,
                                          const Untimed& untimed);
-  std::vector<Batch> sample_until_settled(const Launch& launch, Timing& timing,
+  std::vector<Batch> sample_whole_periods(const Launch& launch, Timing& timing,
                                           const Untimed& untimed);
   double best_trial(const Launch& launch, std::int64_t repeats, const Untimed& untimed);
   Counted count(const Launch& launch, std::int64_t sample_repeats, const Untimed& untimed);

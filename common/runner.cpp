@@ -8,7 +8,6 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "common/clock_keeper.hpp"
 
 namespace gpubench {
 namespace {
@@ -38,7 +37,8 @@ Stats stats_of(double work, const std::string& unit, const Timing& timing, const
           .max = std::max(in_unit(seconds.min), in_unit(seconds.max)),
           .spread = seconds.spread,
           .count = seconds.count,
-          .sample_seconds = seconds.median * static_cast<double>(timing.repeats),
+          .sample_seconds =
+              seconds.median * static_cast<double>(timing.repeats * timing.launches_per_sample),
           .throttled = timing.throttled_samples,
           .throttle_reasons = timing.throttle_reasons};
 }
@@ -65,7 +65,7 @@ void judge(const Device& device, const Case& body, const Outcome& outcome, Resul
   const Timing& timing = outcome.timing;
   const double work = outcome.work.value_or(body.work);
   result.status = Status::passed;
-  result.work_per_sample = work * static_cast<double>(timing.repeats);
+  result.work_per_sample = work * static_cast<double>(timing.repeats * timing.launches_per_sample);
   result.metrics.update(outcome.metrics);
   result.warnings.insert(result.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
   if (!timing.seconds) {
@@ -123,10 +123,16 @@ Result planned_result(const Device& device, const PlannedCase& planned) {
 
 std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,
                               Backend& backend, const Settings& settings, const OnStart& on_start) {
+  ClockKeeper clock(device);
+  return run_cases(device, cases, backend, settings, on_start, clock);
+}
+
+std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,
+                              Backend& backend, const Settings& settings, const OnStart& on_start,
+                              ClockKeeper& clock) {
   std::vector<Result> results;
   std::unique_ptr<Stopwatch> stopwatch;
   std::optional<double> idle_watts;
-  ClockKeeper clock(static_cast<double>(device.reported.clock_hz));
   for (const PlannedCase& planned : cases) {
     if (on_start) on_start(planned, results);
     Result& result = results.emplace_back(planned_result(device, planned));
@@ -135,10 +141,10 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
       if (settings.stop_requested()) throw Interrupted();
       const bool is_first = stopwatch == nullptr;
       if (is_first) stopwatch = backend.open(device.index);
-      Harness harness(*stopwatch, settings, planned.id, planned.body.claim,
-                      planned.body.limited_by == LimitedBy::power);
+      const bool settles = planned.body.limited_by == LimitedBy::power;
+      Harness harness(*stopwatch, settings, planned.id, planned.body.claim, settles);
       if (is_first && settings.energy) idle_watts = harness.idle_watts();
-      clock.before_row(harness);
+      clock.before_row(harness, settles);
       Result judged = result;
       Outcome outcome = planned.body.run(harness);
       clock.after_row(outcome.timing);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "common/clock_keeper.hpp"
 #include "common/plan.hpp"
 #include "common/result.hpp"
 
@@ -24,5 +25,10 @@ using OnStart = std::function<void(const PlannedCase& next, std::span<const Resu
 std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,
                               Backend& backend, const Settings& settings,
                               const OnStart& on_start = {});
+
+/// The same, for cases that follow on others, whose `clock` it takes over.
+std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,
+                              Backend& backend, const Settings& settings, const OnStart& on_start,
+                              ClockKeeper& clock);
 
 }  // namespace gpubench

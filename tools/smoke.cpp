@@ -52,13 +52,15 @@ SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmark
 
   // A process that only copies takes no time slices, so only the driver sees it.
   Observations seen{.shared_with_others = device.condition.worked_by_others || is_shared()};
-  std::vector<Result> rows = run_cases(device, cases, backend, settings, on_start);
+  ClockKeeper clock(device);
+  std::vector<Result> rows = run_cases(device, cases, backend, settings, on_start, clock);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     int attempts = 1;
     for (; !judge.mark(rows[i]) && attempts < kMostAttempts && !seen.shared_with_others;
          ++attempts) {
       seen.shared_with_others = is_shared();
-      rows[i] = run_cases(device, std::span(cases).subspan(i, 1), backend, settings).front();
+      rows[i] =
+          run_cases(device, std::span(cases).subspan(i, 1), backend, settings, {}, clock).front();
     }
     rows[i].metrics.set("attempts", attempts);
   }

@@ -1,4 +1,6 @@
 // Arithmetic throughput on random data. A multiply-add counts as two operations.
+#include <algorithm>
+
 #include "benches/compute/kernels.hpp"
 #include "benches/list.hpp"
 
@@ -8,9 +10,11 @@ namespace {
 /// The clock at which the power limit settles differs from chip to chip, and with the cooling.
 constexpr double kTensorVariability = 0.07;
 
+bool is_tensor(const std::string& type) { return type.starts_with("tensor"); }
+
 Case plan(const Device& device, const Fields& params) {
   const auto type = params.choice<Arithmetic>("type");
-  const bool is_matrix = name_of(type).starts_with("tensor");
+  const bool is_matrix = is_tensor(name_of(type));
   const std::int64_t sms = device.sms();
   Case result{
       .unit = arithmetic_unit(type),
@@ -31,9 +35,12 @@ Case plan(const Device& device, const Fields& params) {
 }  // namespace
 
 Benchmark compute_benchmark() {
+  // The heaviest come last, so that the others need not wait for the clock to recover.
+  std::vector<Value> types = choices_of<Arithmetic>();
+  std::ranges::stable_partition(types, [](const Value& type) { return !is_tensor(to_text(type)); });
   return {.name = "compute",
           .summary = "Arithmetic throughput of the vector units and the tensor cores",
-          .axes = {{.name = "type", .help = "The operands", .choices = choices_of<Arithmetic>()}},
+          .axes = {{.name = "type", .help = "The operands", .choices = types}},
           .plan = plan};
 }
 

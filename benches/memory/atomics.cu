@@ -62,57 +62,54 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-/// For a buffer of `size` counters, of which those from `first` on were used.
+/// For a buffer of `size` counters, of which the first are used.
 template <class Counter>
 std::vector<Counter> expected_totals(Contention contention, RandomWords addends,
-                                     std::int64_t repeats, std::int64_t first, std::int64_t size) {
+                                     std::int64_t repeats, std::int64_t size) {
   std::vector<Counter> totals(size);
   for (std::int64_t thread = 0; thread < contention.blocks * kThreads; ++thread) {
     const std::int64_t counter = thread / contention.group() * contention.group_counters() +
                                  thread % contention.group() / contention.sharers;
-    totals[first + counter] += static_cast<Counter>(repeats * kAddsPerRepeat) * addends(thread);
+    totals[counter] += static_cast<Counter>(repeats * kAddsPerRepeat) * addends(thread);
   }
   return totals;
 }
 
-/// A few cache lines may or may not share a slice of L2, by their physical addresses. The best of
-/// several places is the same from run to run, where any one place is not.
-int places_to_try(Contention contention, std::int64_t bytes) {
-  constexpr std::int64_t kLineBytes = 128;
-  constexpr std::int64_t kBytesInEverySlice = 256 << 10;
-  const bool is_left_to_chance = bytes > kLineBytes && bytes < kBytesInEverySlice;
-  return contention.space == Space::global && is_left_to_chance ? 16 : 1;
+// Which slices of L2 the counters fall in moves the rate by up to 60%. At the start of a large page
+// it moves by 15% at most, and the best of several pages is the same from run to run.
+template <class Counter>
+std::vector<gpu::Buffer<Counter>> places_for(Contention contention) {
+  constexpr std::int64_t kPageCounters = (2 << 20) / sizeof(Counter);
+  const bool is_left_to_chance = contention.space == Space::global && contention.counters() > 1;
+  std::vector<gpu::Buffer<Counter>> places;
+  while (std::ssize(places) < (is_left_to_chance ? 8 : 1))
+    places.emplace_back(std::max(contention.counters(), is_left_to_chance ? kPageCounters : 0))
+        .clear();
+  return places;
 }
 
 template <class Counter>
 Outcome run(Harness& harness, Contention contention) {
   constexpr int kBits = 8 * sizeof(Counter);
-  constexpr std::int64_t kPageCounters = 4096 / sizeof(Counter);
   const auto kernel = contention.space == Space::shared
                           ? atomics_kernel<Space::shared, kBits, Counter>
                           : atomics_kernel<Space::global, kBits, Counter>;
   const RandomWords addends(harness.seed(), 0);
-  const int places = places_to_try(contention, contention.counters() * sizeof(Counter));
-  const std::int64_t pitch = divide_up(contention.counters(), kPageCounters) * kPageCounters;
-  // Whole pages, so that the counters start at the same place in one, wherever the buffer lies.
-  const gpu::Buffer<Counter> totals(places * pitch + kPageCounters);
-  const auto first = static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(totals.data()) %
-                                               4096 / sizeof(Counter));
+  const std::vector<gpu::Buffer<Counter>> places = places_for<Counter>(contention);
   std::vector<Launch> launches;
-  launches.reserve(places);
-  for (int place = 0; place < places; ++place) {
-    launches.emplace_back(
-        [&, counters = totals.data() + first + place * pitch](std::int64_t repeats) {
-          gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter)}, counters,
-                      contention, addends, static_cast<int>(repeats));
-        });
+  launches.reserve(places.size());
+  for (const gpu::Buffer<Counter>& place : places) {
+    launches.emplace_back([&](std::int64_t repeats) {
+      gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter)}, place.data(),
+                  contention, addends, static_cast<int>(repeats));
+    });
   }
-  totals.clear();
   const std::size_t best = harness.fastest(launches);
+  const gpu::Buffer<Counter>& totals = places[best];
   totals.clear();
   const Timing timing = harness.measure(launches[best], {.most_samples = 10});
-  const gpu::Buffer expected(expected_totals<Counter>(contention, addends, timing.total_repeats,
-                                                      first + best * pitch, totals.size()));
+  const gpu::Buffer expected(
+      expected_totals<Counter>(contention, addends, timing.total_repeats, totals.size()));
   Outcome outcome(timing, gpu::check_equal("each counter's total over all launches", totals,
                                            gpu::Repeating(expected)));
   if (const auto cycles = timing.cycles())

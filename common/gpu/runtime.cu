@@ -60,6 +60,8 @@ class Runtime final : public Backend {
     condition.free_bytes = static_cast<std::int64_t>(free);
     condition.coherent_host_link = has_coherent_host_link(index);
     condition.integrated = attribute(api::kIntegrated, index) != 0;
+    if (const auto hops = read_pcie_hops(condition.pci_address.value()); !hops.empty())
+      condition.slot_lanes = hops.front().supported.lanes;
     condition.host_bytes = host_memory_bytes();
     for (int other = 0; other < device_count(); ++other) {
       if (other != index) condition.peers.push_back({other, link_between(index, other)});

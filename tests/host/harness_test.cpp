@@ -50,7 +50,10 @@ TEST(Harness, SamplesLastMillisecondsWhateverTheKernel) {
 }
 
 TEST(Harness, StopsEarlyWhenSteadyAndOnTimeWhenNoisy) {
-  EXPECT_EQ(measure({}).seconds.value().count, 5);
+  EXPECT_EQ(measure({}).seconds.value().count, 3);
+  const FakeGpu one_outlier{
+      .seconds = [](std::int64_t, int sample) { return sample == 1 ? 2.01e-3 : 2e-3; }};
+  EXPECT_EQ(measure(one_outlier).seconds.value().count, 5);
   const FakeGpu noisy{
       .seconds = [](std::int64_t, int sample) { return 2e-3 + 1e-4 * (sample % 3); }};
   EXPECT_NEAR(measure(noisy, {.max_seconds = 0.1}).seconds.value().count, 44, 2);
@@ -121,7 +124,7 @@ TEST(Harness, AResetComesBeforeEveryRepeatAndIsNeitherTimedNorCounted) {
   EXPECT_THAT(order, ::testing::MatchesRegex("(r+w)+"));
   EXPECT_EQ(timing.total_repeats, std::ranges::count(order, 'w'));
   EXPECT_EQ(timing.repeats, 1);
-  EXPECT_GE(timing.seconds.value().count, 5);
+  EXPECT_GE(timing.seconds.value().count, 3);
   EXPECT_EQ(timing.counted.per_repeat.at(Counter::dram_bytes), 7);
 }
 

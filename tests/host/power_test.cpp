@@ -1,5 +1,7 @@
 // A fake GPU whose power limit takes hold some time after a heavy load starts, and lets go some
 // time after it ends.
+#include <cmath>
+
 #include "common/runner.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/fake_gpu.hpp"
@@ -27,6 +29,7 @@ class Power : public ::testing::Test {
     };
     FakeBackend backend({.seconds = [this](std::int64_t repeats, int) { return work(repeats); },
                          .clock_hz = [this](int) { return clock_hz; },
+                         .host_over_event_time = 1,
                          .throttle_reasons = {"power cap"},
                          .watts = 700});
     const Device device = card("h100-sxm");
@@ -36,7 +39,10 @@ class Power : public ::testing::Test {
   double work(std::int64_t repeats) {
     const double step = 1000 * static_cast<double>(repeats) / clock_hz;
     // The limit moves the clock by 1 MHz a millisecond.
-    clock_hz = std::clamp(clock_hz + (is_heavy ? -1e9 : recovery) * step, 1500e6, kRatedHz);
+    clock_hz =
+        std::clamp(clock_hz + (is_heavy ? -1e9 : recovery) * step, is_heavy ? 1900e6 : 0, kRatedHz);
+    // Late in each second of a heavy load, it dips.
+    if (is_heavy && std::fmod(seconds, 1) > 0.75) clock_hz = 1500e6;
     seconds += step;
     return 1000 * static_cast<double>(repeats) / clock_hz;
   }
@@ -49,8 +55,11 @@ class Power : public ::testing::Test {
 
 TEST_F(Power, ARateThatTheLimitHoldsDownIsGivenAsItSettlesWithItsBurst) {
   const Result heavy = run().front();
-  EXPECT_NEAR(heavy.value.value(), 1500e6, 1e6);
-  EXPECT_NEAR(as_number(heavy.metrics["burst"]).value(), kRatedHz, 30e6);
+  EXPECT_NEAR(heavy.value.value(), 1800e6, 15e6);
+  EXPECT_NEAR(heavy.clock_hz.value(), heavy.value.value(), 1);
+  EXPECT_NEAR(as_number(heavy.metrics["burst"]).value(), kRatedHz, 15e6);
+  EXPECT_NEAR(heavy.stats.value().sample_seconds, 1, 0.05);
+  EXPECT_EQ(run({.max_seconds = 3}).front().stats.value().count, 3);
   EXPECT_THAT(heavy.stats.value().throttle_reasons, ElementsAre("power cap"));
 }
 

@@ -121,6 +121,13 @@ class Chaser {
   [[nodiscard]] Chain chain() const { return chain_; }
   [[nodiscard]] gpu::Grid grid() const { return {2 * sms_, kThreads}; }
 
+  /// A chase of its own, on the same SM.
+  [[nodiscard]] Chaser scout() const {
+    Chaser other(harness_, chain_.nodes(), sms_, false);
+    other.sm_of_block_ = sm_of_block_;
+    return other;
+  }
+
   /// Always on one SM.
   Launch launch_of(const Step& step) {
     return [this, step](std::int64_t repeats) {
@@ -181,7 +188,7 @@ Outcome run_shared(Chaser chaser) {
 }
 
 /// A line's home is near or far by its physical address, so the nearest of many is taken.
-Outcome run_line(Harness& harness, Chaser scout, Chaser chaser) {
+Outcome run_line(Harness& harness, Chaser chaser) {
   constexpr int kLines = 32;
   constexpr int kWordsApart = 1024 + 32;
   std::vector<std::uint32_t> links(kLines * kWordsApart);
@@ -195,6 +202,7 @@ Outcome run_line(Harness& harness, Chaser scout, Chaser chaser) {
       gpu::launch(line_chase_kernel, grid, start, ~0U, turn, repeats);
     };
   };
+  Chaser scout = chaser.scout();
   std::vector<Launch> trials;
   trials.reserve(kLines);
   for (int line = 0; line < kLines; ++line) trials.push_back(scout.launch_of(step_in(line)));
@@ -227,7 +235,7 @@ Outcome run_chase(Harness& harness, const ChaseRequest& request) {
   const std::int64_t nodes = request.bytes / kNodeBytes;
   switch (request.memory) {
     case ChainMemory::shared: return run_shared(chaser(kSharedNodes));
-    case ChainMemory::l2_line: return run_line(harness, chaser(kLineNodes), chaser(kLineNodes));
+    case ChainMemory::l2_line: return run_line(harness, chaser(kLineNodes));
     case ChainMemory::host: return run_global(chaser(nodes), gpu::PinnedBuffer<Node>(nodes), 0);
     default: return run_global(chaser(nodes), gpu::Buffer<Node>(nodes), 2 * request.cache_bytes);
   }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <future>
 #include <optional>
 #include <vector>
@@ -42,6 +41,15 @@ void enqueue(const Copies& copies, Word* to, const Word* from, std::int64_t repe
   }
 }
 
+std::shared_ptr<Word> pinned_words(std::int64_t words, PinnedBlock& spare) {
+  constexpr std::int64_t kMostWordsKept = (128 << 20) / sizeof(Word);
+  if (spare.device == gpu::current_device() && spare.words >= words) return spare.data;
+  const auto buffer = std::make_shared<gpu::PinnedBuffer<Word>>(words);
+  std::shared_ptr<Word> data(buffer, buffer->data());
+  if (words <= kMostWordsKept) spare = {gpu::current_device(), words, data};
+  return data;
+}
+
 /// One direction between host and device, with its own memory and stream.
 class HostCopy {
  public:
@@ -50,21 +58,19 @@ class HostCopy {
         to_device_(to_device),
         random_(seed, to_device ? 0 : 1),
         device_(copies.words),
-        pinned_(copies.memory == HostMemory::pinned ? copies.words : 0),
+        pinned_(copies.memory == HostMemory::pinned
+                    ? pinned_words(copies.words, copies.spare->at(to_device ? 0 : 1))
+                    : nullptr),
         pageable_(copies.memory == HostMemory::pageable ? copies.words : 0) {
     gpu::fill(device_, random_);
     if (to_device) gpu::copy_async(host(), device_.data(), device_.bytes());
   }
 
   void poison() {
-    if (to_device_) {
-      device_.poison();
-    } else if (pageable_.empty()) {
-      gpu::fill(pinned_, gpu::Constant<Word>{~0U});
-    } else {
-      gpu::wait_for_device();
-      std::ranges::fill(pageable_, ~0U);
-    }
+    device_.poison();
+    if (to_device_) return;
+    gpu::copy_async(host(), device_.data(), device_.bytes());
+    gpu::fill(device_, random_);
   }
 
   void launch(std::int64_t repeats) {
@@ -80,13 +86,13 @@ class HostCopy {
   }
 
  private:
-  Word* host() { return pageable_.empty() ? pinned_.data() : pageable_.data(); }
+  Word* host() { return pageable_.empty() ? pinned_.get() : pageable_.data(); }
 
   Copies copies_;
   bool to_device_;
   RandomWords random_;
   gpu::Buffer<Word> device_;
-  gpu::PinnedBuffer<Word> pinned_;
+  std::shared_ptr<Word> pinned_;
   std::vector<Word> pageable_;
   gpu::Stream stream_;
 };

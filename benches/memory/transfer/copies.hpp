@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "common/benchmark.hpp"
 
@@ -19,6 +20,14 @@ constexpr auto names_of(HostMemory /*tag*/) { return std::array{"pinned", "pagea
 enum class Engine : std::uint8_t { copy, kernel };
 constexpr auto names_of(Engine /*tag*/) { return std::array{"copy", "kernel"}; }
 
+/// Pinning takes longer than the copies do, so a row leaves its blocks to the next.
+struct PinnedBlock {
+  int device = 0;  ///< Whose NUMA node it is on.
+  std::int64_t words = 0;
+  std::shared_ptr<std::uint32_t> data;
+};
+using PinnedBlocks = std::array<PinnedBlock, 2>;  ///< To the device, and to the host.
+
 struct Copies {
   Route route = Route::to_device;
   HostMemory memory = HostMemory::pinned;
@@ -26,6 +35,7 @@ struct Copies {
   std::int64_t words = 0;  ///< Each way, of 32 bits.
   std::int64_t sms = 1;
   Peer peer;  ///< For Route::peer.
+  std::shared_ptr<PinnedBlocks> spare;
 };
 
 Outcome run_copies(Harness& harness, const Copies& copies);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/errors.hpp"
 #include "benches/list.hpp"
@@ -87,11 +88,12 @@ Case plan_host(const Device& device, const Fields& params, Copies copies, int wa
   return result;
 }
 
-Case plan(const Device& device, const Fields& params) {
+Case plan(const std::shared_ptr<PinnedBlocks>& spare, const Device& device, const Fields& params) {
   const Copies copies{.route = params.choice<Route>("direction"),
                       .engine = params.choice<Engine>("engine"),
                       .words = params.integer("size") / 4,
-                      .sms = device.sms()};
+                      .sms = device.sms(),
+                      .spare = spare};
   const int ways = copies.route == Route::both ? 2 : 1;
   require_room(device, ways * copies.words * 4, "--size");
   Case result =
@@ -134,7 +136,7 @@ Benchmark transfer_benchmark() {
                 .least = 4,
                 .defaults = "4KiB to 128MiB",
                 .sweep = default_sizes}},
-      .plan = plan};
+      .plan = std::bind_front(plan, std::make_shared<PinnedBlocks>())};
 }
 
 }  // namespace gpubench

@@ -91,9 +91,11 @@ Case plan(const Device& device, const Fields& params) {
     result.limit = result.limit.scaled(0.5, "/ 2", Basis::theoretical);
   if (const auto& rate = device.architecture.ops_per_clock(units); rate && rate->value == 0)
     result.obstacle = device.reported.arch + " has no tf32";
-  // A smaller product does not draw enough power to meet the limit.
+  // A smaller product does not draw enough power to meet the limit, nor do the scattered loads of
+  // `cutoff`.
   constexpr double kHeavySeconds = 0.2e-3;
-  if (product.least_seconds > kHeavySeconds) result.limited_by = LimitedBy::power;
+  if (product.least_seconds > kHeavySeconds && method != GemmMethod::cutoff)
+    result.limited_by = LimitedBy::power;
   if (method == GemmMethod::streamed) result.limited_by = LimitedBy::gpu_and_host;
   result.variability = 0.1;
   result.run = [product, address = device.condition.pci_address](Harness& harness) {
