@@ -43,6 +43,8 @@ Line judge(const RowPair& pair, double threshold, bool gpu_was_busy) {
   if (fresh.status == Status::failed || fresh.status == Status::error)
     return unpaired(Change::failed);
   if (!fresh.value) return unpaired(has_base ? Change::skipped : Change::unjudged);
+  if (pair.base != nullptr && exit_code({pair.base, 1}) == ExitCode::wrong_result)
+    return unpaired(Change::undecided, "it failed in BASE");
   if (!has_base) {
     return fresh.status == Status::suspect ? unpaired(Change::undecided, fresh.reason)
                                            : unpaired(Change::added);
@@ -84,10 +86,17 @@ void add_troubles(const Report& report, bool is_base, std::vector<Finding>& find
     findings.push_back({code(ExitCode::nothing_ran), "gpubench", side,
                         fmt::format("{} met an error: {}", side, *report.run.error)});
   }
-  if (report.run.interrupted && !is_base)
-    findings.push_back({ExitCode::inconclusive, "gpubench", side, "NEW was interrupted"});
+  if (report.run.interrupted)
+    findings.push_back(
+        {ExitCode::inconclusive, "gpubench", side, fmt::format("{} was interrupted", side)});
   for (const DeviceRecord& device : report.devices) {
-    if (!device.health || has_verdict(device, Health::Verdict::healthy)) continue;
+    if (!device.health || has_verdict(device, Health::Verdict::healthy)) {
+      if (const auto text = throttling_in(report.results, device.index))
+        findings.push_back({code(ExitCode::too_slow),
+                            fmt::format("device {}: compare", device.index), side,
+                            fmt::format("device {} of {} was {}", device.index, side, *text)});
+      continue;
+    }
     findings.push_back(
         {code(exit_code(device.health->verdict)), fmt::format("device {}: smoke", device.index),
          is_base ? "health of BASE" : "health",

@@ -1,10 +1,8 @@
 #include "reports/fleet.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.hpp"
 #include "reports/health.hpp"
@@ -20,6 +18,15 @@ std::string group_name(const DeviceRecord& device) {
   return is_amd_partition ? fmt::format("{}, a partition of {} CUs", device.name,
                                         to_text(device.properties["sms"]))
                           : device.name;
+}
+
+/// Figures are alike only if they were taken alike, on like links and under like power limits.
+std::string series_name(const DeviceRecord& device, const Result& row) {
+  std::string name = row.id + (is_only_a_burst(row) ? " in a burst" : "");
+  if (row.benchmark == "transfer") name += " of " + to_text(or_null(row.peak.value));
+  if (const PowerLimit power = power_limit_of(device); power.is_lowered() && is_power_capped(row))
+    name += " at " + to_text(or_null(power.watts));
+  return name;
 }
 
 }  // namespace
@@ -78,27 +85,27 @@ void Fleet::add_gpu(Member member, const DeviceRecord& device, const std::vector
   member.gpu = device.index;
   member.kind = fmt::format("{} with {} {}s", device.name, to_text(device.properties["sms"]),
                             sm_name(device.arch));
-  std::set<std::string> faults;
-  for (const Result& row : rows)
-    std::ranges::copy(throttle_faults(row), std::inserter(faults, faults.end()));
-  if (member.findings.empty() && !faults.empty()) {
-    member.findings.push_back(
-        {ExitCode::too_slow, fmt::format("throttled by {}", fmt::join(faults, ", "))});
-  }
+  if (const auto text = throttling_in(rows, device.index); text && member.findings.empty())
+    member.findings.push_back({ExitCode::too_slow, *text});
   member.is_well = member.findings.empty();
 
   Group& group = groups_[group_name(device)];
   ++group.size;
   group.has_recording = group.has_recording || known_.has_recording_of(device);
-  if (const auto lanes = as_number(device.properties["pcie_lanes"]))
+  group.lowered_limits += power_limit_of(device).is_lowered() ? 1 : 0;
+  // A link that has all the lanes of its slot is no narrower than it should be.
+  const auto lanes = as_number(device.properties["pcie_lanes"]);
+  if (lanes && (lanes != as_number(device.properties["pcie_slot_lanes"]) ||
+                lanes >= as_number(device.properties["pcie_max_lanes"])))
     group.by_lanes[*lanes].push_back(index);
   // `smoke` cannot tell what a GPU can do while another process is using it.
   const bool was_busy = device.health && device.health->verdict == Health::Verdict::inconclusive;
   for (const Result& row : rows) {
-    if (row.status == Status::skipped) group.by_row[row.id].skipped_by.push_back(index);
+    if (row.status == Status::skipped) group.skipped_by[row.id].push_back(index);
     if (row.status != Status::passed || !(row.value > 0) || was_busy) continue;
-    Series& series = group.by_row[is_only_a_burst(row) ? row.id + " in a burst" : row.id];
+    Series& series = group.by_row[series_name(device, row)];
     if (series.figures.empty()) series.row = row;
+    series.has_recording = series.has_recording || known_.has_recording_of(device, row);
     series.members.push_back(index);
     series.figures.push_back(Figure::of(row));
     if (const auto comparison = known_.judge(device, row, options_.threshold))
@@ -107,26 +114,27 @@ void Fleet::add_gpu(Member member, const DeviceRecord& device, const std::vector
   members_.push_back(std::move(member));
 }
 
-void Fleet::find_outliers(const Series& series, bool has_recording,
-                          std::vector<Member>& members) const {
-  if (series.figures.empty()) return;
-  for (const std::size_t member : series.skipped_by) {
-    members[member].findings.push_back(
-        {ExitCode::inconclusive, series.row.id + " was skipped, and its group ran it"});
+void Fleet::find_skipped_rows(const Group& group, std::vector<Member>& members) {
+  for (const auto& [id, skippers] : group.skipped_by) {
+    const auto has_it = [&wanted = id](const auto& entry) { return entry.second.row.id == wanted; };
+    if (std::ranges::none_of(group.by_row, has_it)) continue;
+    for (const std::size_t member : skippers)
+      members[member].findings.push_back(
+          {ExitCode::inconclusive, id + " was skipped, and its group ran it"});
   }
+}
+
+void Fleet::find_outliers(const Series& series, std::vector<Member>& members) const {
   if (series.figures.size() == 1) return;
   std::vector<Figure> trusted;
   for (std::size_t i = 0; i < series.figures.size(); ++i) {
     if (members[series.members[i]].is_well && !series.figures[i].is_unsteady())
       trusted.push_back(series.figures[i]);
   }
-  const HealthyPart healthy(series.row, trusted.empty() ? series.figures : trusted);
-  for (std::size_t i = 0; i < series.figures.size(); ++i) {
-    Member& member = members[series.members[i]];
-    member.take(healthy.judge(series.figures[i], options_.threshold));
-    if (const auto doubt = healthy.doubt_from(series.figures[i]); doubt && !has_recording)
-      member.take(*doubt);
-  }
+  const HealthyPart healthy(series.row, trusted.empty() ? series.figures : trusted,
+                            series.has_recording);
+  for (std::size_t i = 0; i < series.figures.size(); ++i)
+    members[series.members[i]].take(healthy.judge(series.figures[i], options_.threshold));
 }
 
 void Fleet::find_narrow_links(const Group& group, std::vector<Member>& members) {
@@ -146,11 +154,13 @@ Document Fleet::judge() const {
   std::vector<std::string> notes;
   for (const auto& [name, group] : groups_) {
     find_narrow_links(group, members);
-    for (const auto& [id, series] : group.by_row)
-      find_outliers(series, group.has_recording, members);
+    find_skipped_rows(group, members);
+    for (const auto& [id, series] : group.by_row) find_outliers(series, members);
     notes.push_back(fmt::format(
         "{} x {}, judged by {}{}", group.size, name, group.size > 1 ? "each other and by " : "",
         group.has_recording ? "the recorded run" : "floors that catch only a large loss"));
+    if (group.lowered_limits > 0)
+      notes.back() += fmt::format("; {} with a lowered power limit", group.lowered_limits);
   }
   for (Member& member : members) {
     if (member.findings.empty() && !member.was_judged) {

@@ -49,19 +49,22 @@ class Fleet {
     Result row;
     std::vector<std::size_t> members;
     std::vector<Figure> figures;
-    std::vector<std::size_t> skipped_by;
+    bool has_recording = false;
   };
   /// The GPUs of one name.
   struct Group {
     std::size_t size = 0;
     bool has_recording = false;
+    std::size_t lowered_limits = 0;
     std::map<std::string, Series> by_row;
+    std::map<std::string, std::vector<std::size_t>> skipped_by;
     std::map<double, std::vector<std::size_t>> by_lanes;
   };
 
   void add_gpu(Member member, const DeviceRecord& device, const std::vector<Result>& rows);
   static void find_narrow_links(const Group& group, std::vector<Member>& members);
-  void find_outliers(const Series& series, bool has_recording, std::vector<Member>& members) const;
+  static void find_skipped_rows(const Group& group, std::vector<Member>& members);
+  void find_outliers(const Series& series, std::vector<Member>& members) const;
   static Document describe(const std::vector<Member>& members, std::vector<std::string> notes);
 
   FleetOptions options_;

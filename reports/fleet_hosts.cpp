@@ -4,7 +4,23 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace gpubench {
+namespace {
+
+bool ran_on_every_gpu(const Report& report) {
+  const std::string command = lowercase(join(report.run.argv, "=")) + "=";
+  if (command.find("=--device=") == std::string::npos) return report.devices.size() > 1;
+  return command.find("=--device=all=") != std::string::npos;
+}
+
+}  // namespace
+
+std::vector<HostCensus::Visit> HostCensus::Host::visits() const {
+  // Whole runs count apart, so that an older file cannot hide a loss.
+  return whole.empty() ? std::vector{pieced} : whole;
+}
 
 std::string HostCensus::Visit::commonest_name() const {
   std::map<std::string, int> counts;
@@ -20,30 +36,27 @@ void HostCensus::add(const std::string& host, const std::string& file, const Rep
     visit.names[fmt::format("{} {}", device.index, address)] = device.name;
   }
   if (visit.names.empty()) return;
-  // A GPU that was seen before starts a new visit, so that an older file cannot hide a loss.
-  std::vector<Visit>& visits = visits_[host];
-  const auto was_seen = [&](const auto& entry) {
-    return visits.back().names.contains(entry.first);
-  };
-  if (visits.empty() || std::ranges::any_of(visit.names, was_seen)) {
-    visits.push_back(visit);
+  Host& seen = hosts_[host];
+  if (ran_on_every_gpu(report)) {
+    seen.whole.push_back(visit);
   } else {
-    visits.back().names.merge(visit.names);
+    seen.pieced.file = file;
+    seen.pieced.names.merge(visit.names);
   }
 }
 
 std::vector<HostCensus::Miscount> HostCensus::miscounts(
     std::optional<std::int64_t> expected) const {
   std::map<std::string, std::int64_t> most;
-  for (const auto& [host, visits] : visits_) {
-    for (const Visit& visit : visits) {
+  for (const auto& [host, seen] : hosts_) {
+    for (const Visit& visit : seen.visits()) {
       std::int64_t& count = most[visit.commonest_name()];
       count = std::max<std::int64_t>(count, std::ssize(visit.names));
     }
   }
   std::vector<Miscount> found;
-  for (const auto& [host, visits] : visits_) {
-    for (const Visit& visit : visits) {
+  for (const auto& [host, seen] : hosts_) {
+    for (const Visit& visit : seen.visits()) {
       const std::int64_t count = std::ssize(visit.names);
       const std::int64_t wanted = expected.value_or(most.at(visit.commonest_name()));
       if (count == wanted) continue;

@@ -26,7 +26,7 @@ class HostCensus {
   [[nodiscard]] std::vector<Miscount> miscounts(std::optional<std::int64_t> expected) const;
 
  private:
-  /// One look at a host, which may have taken a file for each GPU.
+  /// One look at all of a host.
   struct Visit {
     std::string file;
     std::map<std::string, std::string> names;  ///< By the GPU's index and address.
@@ -34,7 +34,14 @@ class HostCensus {
     [[nodiscard]] std::string commonest_name() const;
   };
 
-  std::map<std::string, std::vector<Visit>> visits_;
+  struct Host {
+    std::vector<Visit> whole;
+    Visit pieced;  ///< From the files of runs that chose their GPUs.
+
+    [[nodiscard]] std::vector<Visit> visits() const;
+  };
+
+  std::map<std::string, Host> hosts_;
 };
 
 }  // namespace gpubench

@@ -13,6 +13,8 @@
 
 namespace gpubench {
 
+PowerLimit power_limit_of(const DeviceRecord& device);
+
 /// A row beside one yardstick.
 struct Comparison {
   Change change = Change::same;
@@ -22,18 +24,16 @@ struct Comparison {
 /// The best of many figures of one row, which are not dragged down however many others are sick.
 class HealthyPart {
  public:
-  /// `figures` must not be empty.
-  HealthyPart(const Result& row, std::span<const Figure> figures);
+  /// `figures` must not be empty. Without a recording, only the best can show that most are slow.
+  HealthyPart(const Result& row, std::span<const Figure> figures, bool has_recording);
 
   [[nodiscard]] Comparison judge(const Figure& figure, double threshold) const;
-
-  /// For a figure so far ahead that it may be the only healthy one.
-  [[nodiscard]] std::optional<Comparison> doubt_from(const Figure& figure) const;
 
  private:
   const Result& row_;
   Figure middle_;
   double scatter_;
+  std::optional<double> lone_best_;  ///< So far ahead that it may be the only healthy one.
 };
 
 /// The recorded runs and the floors, which also hold when every GPU of a fleet is slow.
@@ -48,6 +48,9 @@ class KnownFigures {
   [[nodiscard]] bool has_recording_of(const DeviceRecord& device) const {
     return recording_of(device) != nullptr;
   }
+  [[nodiscard]] bool has_recording_of(const DeviceRecord& device, const Result& row) const {
+    return recorded(device, row) != nullptr;
+  }
 
  private:
   struct Recording {
@@ -56,6 +59,7 @@ class KnownFigures {
   };
 
   [[nodiscard]] const Recording* recording_of(const DeviceRecord& device) const;
+  [[nodiscard]] const Result* recorded(const DeviceRecord& device, const Result& row) const;
   [[nodiscard]] std::optional<Comparison> judge_share(const DeviceRecord& device,
                                                       const Result& row) const;
 

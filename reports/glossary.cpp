@@ -160,6 +160,7 @@ constexpr auto kProperties = std::to_array<Term>({
     {"pcie_max_generation", "PCIe generation, maximum"},
     {"pcie_lanes", "PCIe lanes, negotiated"},
     {"pcie_max_lanes", "PCIe lanes, maximum"},
+    {"pcie_slot_lanes", "PCIe lanes, of card and slot"},
     {"power_limit_watts", "Power limit", watts},
     {"default_power_limit_watts", "Power limit, default", watts},
     {"pci_address", "PCI address"},

@@ -32,6 +32,14 @@ void append(Texts& texts, const Texts& more) {
   texts.insert(texts.end(), more.begin(), more.end());
 }
 
+Texts throttle_faults(const Result& row) {
+  Texts faults;
+  if (row.stats)
+    std::ranges::copy_if(row.stats->throttle_reasons, std::back_inserter(faults),
+                         throttle::is_fault);
+  return faults;
+}
+
 /// Why missing its floor does not show that the GPU is slow.
 std::optional<std::string> excuse(const Result& row, bool has_reference) {
   if (row.limited_by >= LimitedBy::gpu_and_host) return "a busy host can cause that too";
@@ -73,6 +81,9 @@ std::optional<double> wide_floor(const Floors& floors, const Result& row) {
     return floors.dram;
   // How near tensor cores come to their peak depends on the instruction, so no floor fits all.
   if (row.id == "compute/type=fp32") return floors.arithmetic;
+  if (row.id.starts_with("transfer/direction=to-") &&
+      row.id.ends_with("/memory=pinned/engine=copy/size=134217728"))
+    return floors.link;
   return std::nullopt;
 }
 
@@ -81,12 +92,14 @@ bool is_power_capped(const Result& row) {
          (row.stats && std::ranges::count(row.stats->throttle_reasons, throttle::kPowerCap) > 0);
 }
 
-Texts throttle_faults(const Result& row) {
-  Texts faults;
-  if (row.stats)
-    std::ranges::copy_if(row.stats->throttle_reasons, std::back_inserter(faults),
-                         throttle::is_fault);
-  return faults;
+std::optional<std::string> throttling_in(std::span<const Result> rows, std::int64_t device) {
+  std::set<std::string> faults;
+  for (const Result& row : rows) {
+    if (row.device == device)
+      std::ranges::copy(throttle_faults(row), std::inserter(faults, faults.end()));
+  }
+  if (faults.empty()) return std::nullopt;
+  return fmt::format("throttled by {}", fmt::join(faults, ", "));
 }
 
 HealthJudge::HealthJudge(Device device, const Floors& floors, std::optional<Report> reference)
@@ -112,7 +125,7 @@ bool HealthJudge::mark(Result& row) const {
   // DRAM's peak does not follow the clock, and yet a card that is starved of power falls short.
   const bool is_starved_dram = row.benchmark == "global" && is_held_by_lowered_limit(row);
   const Result* const reference = is_link || is_starved_dram ? nullptr : recorded(row);
-  std::optional<double> floor = is_link ? floors_.link : wide_floor(floors_, row);
+  std::optional<double> floor = wide_floor(floors_, row);
   if (reference != nullptr) floor = floors_.of_reference * reference->fraction_of_peak.value();
   if (floor && row.fraction_of_peak) row.metrics.set("floor", *floor);
 
@@ -128,7 +141,12 @@ bool HealthJudge::mark(Result& row) const {
 
   const bool meets = misses(row).empty() && throttle_faults(row).empty();
   if (row.metrics.has("floor") || !meets) row.metrics.set("meets_floor", meets);
-  return meets && row.status == Status::passed && !is_unsteady(row);
+  // Heat or a power brake is a fault even once. NVML may also report a slowdown while a clock
+  // changes.
+  const bool is_settled = std::ranges::any_of(throttle_faults(row), [](const std::string& reason) {
+    return reason != throttle::kHardwareSlowdown;
+  });
+  return is_settled || (meets && row.status == Status::passed && !is_unsteady(row));
 }
 
 Texts HealthJudge::misses(const Result& row) const {

@@ -49,8 +49,8 @@ std::optional<double> wide_floor(const Floors& floors, const Result& row);
 /// Whether the power limit held the row's clock down, as it may on a healthy card.
 bool is_power_capped(const Result& row);
 
-/// The row's throttle reasons that no healthy card gives.
-std::vector<std::string> throttle_faults(const Result& row);
+/// Names the throttle reasons in a device's rows that no healthy card gives.
+std::optional<std::string> throttling_in(std::span<const Result> rows, std::int64_t device);
 
 ExitCode exit_code(Health::Verdict verdict);
 

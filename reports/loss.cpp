@@ -24,14 +24,17 @@ bool is_only_a_burst(const Result& row) {
 }
 
 Figure Figure::of(const Result& row, const Result& other) {
+  // A healthy H100 settles about a tenth under its burst, and any more than this is a loss too.
+  constexpr double kLeastSettledOverBurst = 0.85;
   const auto burst = is_only_a_burst(other) ? as_number(row.metrics["burst"]) : std::nullopt;
-  return {burst.value_or(row.value.value()), row.spread(), row.variability.value_or(0),
-          row.limited_by.value_or(LimitedBy::gpu)};
+  const double value = row.value.value();
+  return {burst ? std::min(*burst, value / kLeastSettledOverBurst) : value, row.spread(),
+          row.variability.value_or(0), row.limited_by.value_or(LimitedBy::gpu)};
 }
 
 bool Figure::is_unsteady() const {
   constexpr double kUsualSpread = 0.05;
-  return limited_by != LimitedBy::host && spread > kUsualSpread + variability;
+  return limited_by != LimitedBy::host && spread > kUsualSpread + 2 * variability;
 }
 
 ExitCode exit_code(Change change) {

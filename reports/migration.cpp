@@ -17,7 +17,8 @@ LimitedBy limit_in_first_release(const Result& row) {
   if (row.benchmark == "atomics") return gpu;
   if (row.benchmark == "launch" || row.benchmark == "factor") return variability > 0.3 ? host : gpu;
   if (variability > 0.3) return variability > 0.4 ? host : gpu_and_host;
-  return row.benchmark == "gemm" || row.id.starts_with("compute/type=tensor-") ? power : gpu;
+  const bool is_dense_product = row.benchmark == "gemm" && row.params["kernel"] != Value("cutoff");
+  return is_dense_product || row.id.starts_with("compute/type=tensor-") ? power : gpu;
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ DeviceRecord record_of(const Device& device) {
                      {"pcie_lanes", or_null(condition.link.lanes)},
                      {"pcie_max_generation", or_null(condition.max_link.generation)},
                      {"pcie_max_lanes", or_null(condition.max_link.lanes)},
+                     {"pcie_slot_lanes", or_null(condition.slot_lanes)},
                      {"power_limit_watts", or_null(condition.power.watts)},
                      {"default_power_limit_watts", or_null(condition.power.default_watts)},
                      {"pci_address", or_null(condition.pci_address)},

@@ -14,9 +14,10 @@ Document compared(const Report& base, const Report& fresh) { return compare(base
 /// Beside a row that is unchanged, so that something is always judged.
 template <class Edit>
 ExitCode after(const std::string& id, Edit edit) {
-  const Report base = recorded_rows({id, "launch/cost=block-barrier/threads=256"});
+  const Report base = recorded_rows({id, "global/mode=dot/"});
   Report fresh = base;
-  edit(fresh.results.front());
+  edit(*std::ranges::find_if(fresh.results,
+                             [&](const Result& row) { return row.id.starts_with(id); }));
   return compared(base, fresh).code;
 }
 
@@ -161,6 +162,18 @@ TEST(Compare, PassesOnSmokesVerdictAndARunsError) {
   judged.devices[0].health->verdict = Health::Verdict::inconclusive;
   scale(judged.results[0], 0.5);
   EXPECT_EQ(compared(well, judged).code, ExitCode::inconclusive);
+
+  Report braked = well;
+  braked.results[0].stats.value().throttle_reasons = {"power brake"};
+  EXPECT_EQ(compared(well, braked).code, ExitCode::too_slow);
+
+  const Report more = recorded_rows({"shmem/"});
+  Report spoilt = more;
+  end_as(spoilt.results[0], Status::failed);
+  EXPECT_EQ(compared(spoilt, more).code, ExitCode::inconclusive);
+  spoilt = more;
+  spoilt.run.interrupted = true;
+  EXPECT_EQ(compared(spoilt, more).code, ExitCode::inconclusive);
 
   Report broken = well;
   broken.run.error = "no usable GPU";

@@ -44,7 +44,7 @@ Document judge(const std::vector<Report>& reports, const FleetOptions& options =
 std::string title(const std::vector<Report>& reports) { return judge(reports).page[0].title; }
 
 TEST(Fleet, NamesWhatIsBehindItsGroupAndNotWhatIsAhead) {
-  const Document found = judge({renamed(node(0, {1, 1.01, 0.91, 1.12, 0.99}))});
+  const Document found = judge({renamed(node(0, {1, 1.01, 0.91, 1.08, 0.99}))});
   EXPECT_EQ(found.code, ExitCode::too_slow);
   EXPECT_THAT(found.page[0].notes,
               ElementsAre(StartsWith("5 x Another card"),
@@ -56,7 +56,17 @@ TEST(Fleet, JudgesByTheHealthyPartHoweverSmallItIs) {
             "Fleet: 3 in order, 5 to look at");
   EXPECT_EQ(title({renamed(node(0, {1, 1, 0.82, 0.82}))}), "Fleet: 2 in order, 2 to look at");
   EXPECT_EQ(title({renamed(node(0, {1, 0.8}))}), "Fleet: 1 in order, 1 to look at");
-  EXPECT_EQ(judge({renamed(node(0, {0.8, 1, 0.8, 0.8, 0.8}))}).code, ExitCode::inconclusive);
+  Factors mostly_slow(100, 0.82);
+  mostly_slow[3] = mostly_slow[70] = 1;
+  EXPECT_EQ(title({renamed(node(0, mostly_slow))}), "Fleet: 2 in order, 98 to look at");
+}
+
+TEST(Fleet, CannotTellWhenOneGpuAloneIsFarAheadInARowThatIsNotRecorded) {
+  const Report one_ahead = renamed(node(0, {0.86, 1, 0.86, 0.86, 0.86}));
+  EXPECT_EQ(judge({one_ahead}).code, ExitCode::inconclusive);
+  EXPECT_EQ(title({one_ahead}), "Fleet: 1 in order, 4 to look at");
+  EXPECT_EQ(judge({node(0, {2, 1, 2, 2}, {"latency/memory=shared"})}).code, ExitCode::inconclusive);
+  EXPECT_EQ(judge({node(0, {1, 1.2, 1, 1})}).code, ExitCode::ok);
 }
 
 TEST(Fleet, JudgesByTheRecordedRunWhenAllAreSlow) {
@@ -67,10 +77,15 @@ TEST(Fleet, JudgesByTheRecordedRunWhenAllAreSlow) {
 }
 
 TEST(Fleet, DoesNotBlameAPowerLimitThatWasLoweredOnPurpose) {
-  Report capped = node(0, {0.7, 0.7}, {"compute/type=tensor-fp16"});
-  for (DeviceRecord& device : capped.devices)
-    device.properties.update({{"power_limit_watts", 400.0}, {"default_power_limit_watts", 700.0}});
-  EXPECT_EQ(judge({capped}).code, ExitCode::ok);
+  const std::vector<std::string> tensor{"compute/type=tensor-fp16"};
+  Report capped = node(0, {0.7}, tensor);
+  capped.devices[0].properties.update(
+      {{"power_limit_watts", 400.0}, {"default_power_limit_watts", 700.0}});
+  EXPECT_EQ(judge({capped}).code, ExitCode::too_slow) << "its clock does not explain the loss";
+  capped.results[0].peak.value = 0.7 * capped.results[0].peak.value.value();
+  const Document found = judge({capped, node(1, {1}, tensor)});
+  EXPECT_EQ(found.code, ExitCode::ok);
+  EXPECT_THAT(found.page[0].notes, Contains(HasSubstr("1 with a lowered power limit")));
 }
 
 TEST(Fleet, JudgesAGpuOfAnotherNameOrSmCount) {
@@ -83,7 +98,7 @@ TEST(Fleet, JudgesAGpuOfAnotherNameOrSmCount) {
   Report halved = node(1, {0.5}, {"shmem/"});
   halved.devices[0].properties.update({{"sms", 66}, {"partitioned", true}});
   for (Result& row : halved.results) row.peak.rated = row.peak.value = row.value;
-  EXPECT_EQ(judge({node(0, {1}, {"shmem/"}), halved}).code, ExitCode::too_slow);
+  EXPECT_EQ(judge({halved}).code, ExitCode::too_slow);
 }
 
 TEST(Fleet, DoesNotCondemnByAnInferredPeakNorPassWhatItCannotJudge) {
@@ -109,8 +124,11 @@ TEST(Fleet, NamesAHostThatLacksAGpu) {
 TEST(Fleet, JoinsTheFilesOfAHostsGpusButNotOfItsRuns) {
   Report second = node(0);
   second.devices[0].properties.set("pci_address", "0000:9b:00.0");
-  EXPECT_EQ(judge({node(0), second, node(1, {1, 1})}).code, ExitCode::ok);
-  EXPECT_EQ(judge({node(0, {1, 1}), node(0), node(1, {1, 1})}).code, ExitCode::too_slow);
+  EXPECT_EQ(judge({node(0), node(0), second, second, node(1, {1, 1})}).code, ExitCode::ok);
+  Report later = node(0);
+  EXPECT_EQ(judge({node(0, {1, 1}), later, node(1, {1, 1})}).code, ExitCode::ok);
+  later.run.argv = {"gpubench", "smoke", "--device", "ALL"};
+  EXPECT_EQ(judge({node(0, {1, 1}), later, node(1, {1, 1})}).code, ExitCode::too_slow);
 }
 
 TEST(Fleet, PassesAThousandHealthyGpusAndCallsABusyHostUndecided) {
@@ -130,6 +148,7 @@ TEST(Fleet, PassesAThousandHealthyGpusAndCallsABusyHostUndecided) {
   EXPECT_EQ(title(hosts), "Fleet: 1000 in order, 0 to look at");
   for (Result& row : hosts[7].results) scale(row, row.benchmark == "transfer" ? 0.4 : 1);
   EXPECT_EQ(judge(hosts).code, ExitCode::inconclusive);
+  EXPECT_EQ(judge({hosts[7]}).code, ExitCode::inconclusive);
 }
 
 TEST(Fleet, NamesWhatElseIsOddAboutAGpu) {
@@ -139,6 +158,8 @@ TEST(Fleet, NamesWhatElseIsOddAboutAGpu) {
   Report narrow = node(3);
   narrow.devices[0].properties.set("pcie_lanes", 8);
   EXPECT_EQ(among_three(narrow), ExitCode::too_slow);
+  narrow.devices[0].properties.set("pcie_slot_lanes", 8);
+  EXPECT_EQ(among_three(narrow), ExitCode::ok);
 
   Report braked = node(3);
   braked.results[0].stats.value().throttle_reasons = {"power brake"};

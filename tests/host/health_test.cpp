@@ -75,6 +75,14 @@ TEST_F(Judge, HeatOrAPowerBrakeIsSlowOnAnyCardAndThePowerCapIsNot) {
   }
 }
 
+TEST_F(Judge, MeasuresAgainAfterASlowdownThatMayPassButNotAfterAPowerBrake) {
+  const HealthJudge judge(device, Table::built_in().floors(), std::nullopt);
+  tensor.stats.value().throttle_reasons = {"hardware slowdown"};
+  EXPECT_FALSE(judge.mark(tensor));
+  tensor.stats.value().throttle_reasons = {"hardware slowdown", "power brake"};
+  EXPECT_TRUE(judge.mark(tensor));
+}
+
 TEST_F(Judge, AClockThatFallsOnlyUnderArithmeticIsSlow) {
   for (Result* row : {&fp32, &tensor}) {
     const double recorded = row->value.value();

@@ -44,6 +44,7 @@ def test_a_released_tensor_rate_is_compared_with_the_burst(gpubench, tmp_path):
     assert compared(value=0.8, burst=1) == 0
     assert compared(value=0.8, burst=0.85) == 5
     assert compared(value=0.7, burst=0.7) == 4
+    assert compared(value=0.5, burst=1) == 4
 
 
 def test_fleet_takes_the_number_of_gpus_on_each_host(gpubench, saved):
