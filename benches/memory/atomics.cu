@@ -62,11 +62,32 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-/// For a buffer of `size` counters, of which the first are used.
+/// Which slices of L2 the counters fall in moves the rate by up to 60%, and follows their physical
+/// addresses. So a repeat takes them through many places in turn, whose mean is steady.
+struct Places {
+  std::int64_t count = 1;
+  std::int64_t pitch;  ///< In counters.
+
+  Places(Contention contention, std::int64_t counter_bytes) : pitch(contention.counters()) {
+    constexpr std::int64_t kPage = 4096;
+    // An odd number of pages apart, so that every bit of the address varies.
+    constexpr std::int64_t kLeastPitch = 37 * kPage;
+    constexpr std::int64_t kMostBytes = 64 * kLeastPitch;
+    const std::int64_t bytes = contention.counters() * counter_bytes;
+    if (contention.space == Space::shared) return;
+    // A few lines give one rate wherever they lie, if they start a large page.
+    const std::int64_t pitch_bytes =
+        bytes < kPage / 2 ? 2 << 20 : std::max((divide_up(bytes, kPage) | 1) * kPage, kLeastPitch);
+    pitch = pitch_bytes / counter_bytes;
+    if (bytes >= kPage / 2) count = std::max<std::int64_t>(kMostBytes / pitch_bytes, 1);
+  }
+};
+
+/// Of one place.
 template <class Counter>
 std::vector<Counter> expected_totals(Contention contention, RandomWords addends,
-                                     std::int64_t repeats, std::int64_t size) {
-  std::vector<Counter> totals(size);
+                                     std::int64_t repeats, Places places) {
+  std::vector<Counter> totals(places.pitch);
   for (std::int64_t thread = 0; thread < contention.blocks * kThreads; ++thread) {
     const std::int64_t counter = thread / contention.group() * contention.group_counters() +
                                  thread % contention.group() / contention.sharers;
@@ -75,45 +96,32 @@ std::vector<Counter> expected_totals(Contention contention, RandomWords addends,
   return totals;
 }
 
-// Which slices of L2 the counters fall in moves the rate by up to 60%. At the start of a large page
-// it moves by 15% at most, and the best of several pages is the same from run to run.
 template <class Counter>
-std::vector<gpu::Buffer<Counter>> places_for(Contention contention) {
-  constexpr std::int64_t kPageCounters = (2 << 20) / sizeof(Counter);
-  const bool is_left_to_chance = contention.space == Space::global && contention.counters() > 1;
-  std::vector<gpu::Buffer<Counter>> places;
-  while (std::ssize(places) < (is_left_to_chance ? 8 : 1))
-    places.emplace_back(std::max(contention.counters(), is_left_to_chance ? kPageCounters : 0))
-        .clear();
-  return places;
-}
-
-template <class Counter>
-Outcome run(Harness& harness, Contention contention) {
+Outcome run(Harness& harness, Contention contention, Places places) {
   constexpr int kBits = 8 * sizeof(Counter);
   const auto kernel = contention.space == Space::shared
                           ? atomics_kernel<Space::shared, kBits, Counter>
                           : atomics_kernel<Space::global, kBits, Counter>;
   const RandomWords addends(harness.seed(), 0);
-  const std::vector<gpu::Buffer<Counter>> places = places_for<Counter>(contention);
-  std::vector<Launch> launches;
-  launches.reserve(places.size());
-  for (const gpu::Buffer<Counter>& place : places) {
-    launches.emplace_back([&](std::int64_t repeats) {
-      gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter)}, place.data(),
-                  contention, addends, static_cast<int>(repeats));
-    });
-  }
-  const std::size_t best = harness.fastest(launches);
-  const gpu::Buffer<Counter>& totals = places[best];
+  const gpu::Buffer<Counter> totals(places.count * places.pitch);
   totals.clear();
-  const Timing timing = harness.measure(launches[best], {.most_samples = 10});
+  const Timing timing = harness.measure(
+      [&](std::int64_t repeats) {
+        for (std::int64_t place = 0; place < places.count; ++place) {
+          gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter)},
+                      totals.data() + place * places.pitch, contention, addends,
+                      static_cast<int>(repeats));
+        }
+      },
+      // Long enough that the gaps between the places' launches are lost in it.
+      {.sample_seconds = places.count > 1 ? 6e-3 : 2e-3, .most_samples = 5});
   const gpu::Buffer expected(
-      expected_totals<Counter>(contention, addends, timing.total_repeats, totals.size()));
+      expected_totals<Counter>(contention, addends, timing.total_repeats, places));
   Outcome outcome(timing, gpu::check_equal("each counter's total over all launches", totals,
                                            gpu::Repeating(expected)));
   if (const auto cycles = timing.cycles())
-    outcome.metrics.set("ops_per_clock_per_sm", kThreads * kAddsPerRepeat / *cycles);
+    outcome.metrics.set("ops_per_clock_per_sm",
+                        static_cast<double>(places.count * kThreads * kAddsPerRepeat) / *cycles);
   return outcome;
 }
 
@@ -131,16 +139,17 @@ Case plan(const Device& device, const Fields& params) {
     return {.unit = "atomic/s",
             .obstacle = "only the 1024 threads of a block can share a counter in shared memory"};
   const bool wide = params.integer("width") == 64;
+  const Places places(contention, wide ? 8 : 4);
   return {.unit = "atomic/s",
-          .work = static_cast<double>(device.sms() * kThreads * kAddsPerRepeat),
+          .work = static_cast<double>(places.count * device.sms() * kThreads * kAddsPerRepeat),
           // A 64-bit addition in shared memory is a loop of exchanges.
           .claim = {wide && contention.space == Space::shared ? std::nullopt
                                                               : std::optional(Counter::atomics)},
           .metrics = {{"counters", contention.counters()}, {"ops_per_clock_per_sm", Null()}},
           .run =
               [=](Harness& harness) {
-                return wide ? run<gpu::Sum>(harness, contention)
-                            : run<std::uint32_t>(harness, contention);
+                return wide ? run<gpu::Sum>(harness, contention, places)
+                            : run<std::uint32_t>(harness, contention, places);
               },
           .variability = contention.space == Space::global ? 0.1 : 0};
 }

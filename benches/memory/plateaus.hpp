@@ -19,4 +19,10 @@ constexpr double edge_variability(std::int64_t bytes, std::int64_t cache_bytes) 
   return 3 * bytes > cache_bytes ? 0.2 : 0.04;
 }
 
+/// At a cache's brim, where the host's driver put the pages decides how much fits, by 30% and more.
+constexpr LimitedBy edge_limit(std::int64_t bytes, std::int64_t cache_bytes) {
+  const bool at_brim = 10 * bytes > 9 * cache_bytes && 10 * bytes < 11 * cache_bytes;
+  return at_brim ? LimitedBy::host : LimitedBy::gpu;
+}
+
 }  // namespace gpubench

@@ -96,8 +96,13 @@ Case plan(const Device& device, const Fields& params) {
                                 : memory_level(device, slices.bytes());
   result.limit = level.limit;
   result.claim = {counter_of_level(level.name)};
-  if (level.name != "L1")
-    result.variability = edge_variability(slices.bytes(), device.last_level_cache_bytes());
+  if (level.name != "L1") {
+    // Stores feel more of the addresses than loads do.
+    const double of_stores = mode == CacheMode::write && level.name == "L2" ? 0.08 : 0;
+    const std::int64_t cache_bytes = device.last_level_cache_bytes();
+    result.variability = std::max(edge_variability(slices.bytes(), cache_bytes), of_stores);
+    result.limited_by = edge_limit(slices.bytes(), cache_bytes);
+  }
   result.metrics.update({{"level", level.name}, {"working_set_bytes", slices.bytes()}});
   return result;
 }
