@@ -12,6 +12,7 @@ import pytest
 
 GPU_IS_REQUIRED = os.environ.get("GPUBENCH_REQUIRE_GPU") == "1"
 IS_NVIDIA = os.environ.get("GPUBENCH_VENDOR") != "amd"
+LONG_RUN = ["banks", "--width", "32,64", "--stride", "0..380"]
 
 
 def lacks(what):
@@ -34,7 +35,7 @@ def _needs_gpu(gpubench):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_keeps_the_finished_rows(program, stop):
-    command = [program, "banks", "--width", "32", "--stride", "0..380", "--json", "-"]
+    command = [program, *LONG_RUN, "--json", "-"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         time.sleep(3)
         process.send_signal(stop)
@@ -47,8 +48,7 @@ def test_a_signal_keeps_the_finished_rows(program, stop):
 def test_a_second_process_makes_the_figure_suspect(program, gpubench):
     if "(sm_" not in gpubench("device").stdout:
         pytest.skip("only NVIDIA GPUs are known to share by time slices")
-    load = [program, "banks", "--width", "32", "--stride", "0..380"]
-    with subprocess.Popen(load, stdout=subprocess.DEVNULL) as other:
+    with subprocess.Popen([program, *LONG_RUN], stdout=subprocess.DEVNULL) as other:
         time.sleep(1.5)
         done = gpubench("shmem", "--mode", "load", "--width", "32")
         smoke = gpubench("smoke")
