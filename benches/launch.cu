@@ -89,8 +89,9 @@ Outcome run_barriers(Harness& harness, bool whole_grid, gpu::Grid grid) {
                   static_cast<int>(repeats));
     }
   };
-  const Timing timing = harness.measure(
-      launch, {}, {.poison = [&] { gpu::fill(tokens, RandomWords(harness.seed(), 1)); }});
+  const Timing timing =
+      harness.measure(launch, {.most_samples = 10},
+                      {.poison = [&] { gpu::fill(tokens, RandomWords(harness.seed(), 1)); }});
   Outcome outcome(timing,
                   gpu::check_equal("tokens handed on across the barriers", tokens,
                                    ExpectedToken{start, reach, tokens.size(), timing.repeats}));

@@ -22,6 +22,31 @@ bool ClockKeeper::is_at_rest(std::optional<double> clock_hz) const {
          is_near(*clock_hz, rated_hz_);
 }
 
+// The limit acts some tens of milliseconds late. So a row can end at the full clock, and leave a
+// lower one to the next. A longer row outlasts that.
+bool ClockKeeper::may_have_inherited_clock(const Timing& timing) const {
+  constexpr double kShortRowSeconds = 0.1;
+  if (is_at_rest(timing.clock_hz) || !timing.seconds || spare_seconds_ <= 0) return false;
+  const auto repeats =
+      static_cast<double>(timing.seconds->count * timing.repeats * timing.launches_per_sample);
+  return repeats * timing.seconds->median < kShortRowSeconds &&
+         std::ranges::none_of(timing.throttle_reasons, throttle::is_fault);
+}
+
+Outcome ClockKeeper::run_row(Harness& harness, const Case& row) {
+  const auto run_once = [&] {
+    before_row(harness, row.limited_by == LimitedBy::power);
+    Outcome outcome = row.run(harness);
+    after_row(outcome.timing);
+    return outcome;
+  };
+  const bool follows_without_rest = has_started_ && !needs_rest_;
+  Outcome first = run_once();
+  if (follows_without_rest && first.check.passed() && may_have_inherited_clock(first.timing))
+    return run_once();
+  return first;
+}
+
 void ClockKeeper::before_row(Harness& harness, bool settles) {
   if (!std::exchange(has_started_, true)) rested_hz_ = harness.bring_clock_up();
   // Set here, since a row that throws has also loaded the GPU.

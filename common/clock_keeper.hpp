@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "common/harness.hpp"
+#include "common/benchmark.hpp"
 
 namespace gpubench {
 
@@ -13,6 +13,10 @@ class ClockKeeper {
   explicit ClockKeeper(const Device& device)
       : rated_hz_(static_cast<double>(device.reported.clock_hz)) {}
 
+  /// Runs a row at a clock that no earlier row has moved.
+  Outcome run_row(Harness& harness, const Case& row);
+
+ private:
   /// Before the first row it brings the clock up, and later it waits for the clock to come back.
   /// A row that `settles` needs that only for its burst.
   void before_row(Harness& harness, bool settles);
@@ -20,7 +24,7 @@ class ClockKeeper {
   /// Takes from `timing` a power cap that is only left over from an earlier row.
   void after_row(Timing& timing);
 
- private:
+  [[nodiscard]] bool may_have_inherited_clock(const Timing& timing) const;
   [[nodiscard]] bool is_at_rest(std::optional<double> clock_hz) const;
   void rest(Harness& harness, bool settles);
 

@@ -144,10 +144,8 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
       const bool settles = planned.body.limited_by == LimitedBy::power;
       Harness harness(*stopwatch, settings, planned.id, planned.body.claim, settles);
       if (is_first && settings.energy) idle_watts = harness.idle_watts();
-      clock.before_row(harness, settles);
       Result judged = result;
-      Outcome outcome = planned.body.run(harness);
-      clock.after_row(outcome.timing);
+      const Outcome outcome = clock.run_row(harness, planned.body);
       judge(device, planned.body, outcome, judged);
       const double work = outcome.work.value_or(planned.body.work);
       if (settings.energy && judged.value) {

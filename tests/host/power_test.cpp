@@ -79,5 +79,33 @@ TEST_F(Power, AClockThatNeverComesBackIsWaitedForOnceAndKeepsItsReason) {
   EXPECT_THAT(rows.back().warnings, Contains("throttled: power cap"));
 }
 
+/// The clock falls just as row n=2 starts, and comes back under any later load.
+Result row_after_a_late_fall(const std::vector<std::string>& reasons, bool first_is_right) {
+  int runs = 0;
+  double clock_hz = kRatedHz;
+  Benchmark benchmark = fake_benchmark();
+  benchmark.plan = [&](const Device&, const Fields&) -> Case {
+    return {.work = 1000, .run = [&](Harness& harness) -> Outcome {
+              const bool falls = ++runs == 2;
+              clock_hz = falls ? 1900e6 : kRatedHz;
+              const Timing timing = harness.measure([](std::int64_t) {});
+              clock_hz = kRatedHz;
+              return {timing, check_one("", 1, falls && !first_is_right ? 0 : 1)};
+            }};
+  };
+  FakeBackend backend({.clock_hz = [&](int) { return clock_hz; }, .throttle_reasons = reasons});
+  const Device device = card("h100-sxm");
+  return run_cases(device, plan(benchmark, device, {{"n", {"1,2"}}}), backend, {}).back();
+}
+
+TEST(LateFall, OfTheClockIsKeptOutOfTheNextRow) {
+  EXPECT_EQ(row_after_a_late_fall({"power cap"}, true).clock_hz, kRatedHz);
+}
+
+TEST(LateFall, ExcusesNeitherHeatNorAWrongResult) {
+  EXPECT_EQ(row_after_a_late_fall({"temperature (hardware)"}, true).clock_hz, 1900e6);
+  EXPECT_EQ(row_after_a_late_fall({}, false).status, Status::failed);
+}
+
 }  // namespace
 }  // namespace gpubench::testing

@@ -71,10 +71,11 @@ Outcome time_walk(Harness& harness, StridedLoad load, std::int64_t elements, std
   const Walk walk{static_cast<std::uint32_t>(load.stride), static_cast<std::uint32_t>(load.offset),
                   static_cast<std::uint32_t>(elements), RandomWords(harness.seed(), 1)};
   const gpu::GridSum sum;
-  const Timing timing = harness.measure(each_repeat([&] {
+  const Launch sweep = each_repeat([&] {
     gpu::launch(stride_kernel<Gather, Bits>, {loads / kThreads / kLoadsPerThread, kThreads},
                 reinterpret_cast<const gpu::Words<Bits>*>(array.data()), walk, sum.adder());
-  }));
+  });
+  const Timing timing = harness.measure(sweep, {.most_samples = 5});
   const gpu::Sum expected = timing.total_repeats *
                             gpu::sum(loads * (Bits / 32), ExpectedWord<Gather, Bits>{walk, random});
   return {timing, check_one("the sum over all loads of all launches", expected, sum.total())};
