@@ -1,11 +1,15 @@
 cmake_minimum_required(VERSION 3.22)
 project(gpubench VERSION 0.1.0 LANGUAGES CXX)
 
+# A project that includes this one and compiles HIP gets the library for HIP.
+if(CMAKE_HIP_COMPILER_LOADED)
+  set(GPUBENCH_BACKEND hip CACHE STRING "")
+endif()
 set(GPUBENCH_BACKEND cuda CACHE STRING "cuda, hip, or hip-nvidia for HIP's NVIDIA platform")
 option(GPUBENCH_TESTS "Build the tests" OFF)
 option(GPUBENCH_WERROR "Treat compiler warnings as errors" $ENV{GPUBENCH_WERROR})
 
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
@@ -14,14 +18,6 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(CLI11 REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-# Static, so that the program needs no more than the C library.
-find_library(OpenMP_gomp_LIBRARY NAMES libgomp.a gomp HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
 if(GPUBENCH_BACKEND STREQUAL hip)
   include(cmake/Hip.cmake)
 elseif(GPUBENCH_BACKEND MATCHES "^(cuda|hip-nvidia)$")
@@ -29,19 +25,23 @@ elseif(GPUBENCH_BACKEND MATCHES "^(cuda|hip-nvidia)$")
 else()
   message(FATAL_ERROR "GPUBENCH_BACKEND must be cuda, hip or hip-nvidia")
 endif()
-include(cmake/Archives.cmake)
+include(cmake/Compile.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Standard.cmake)
 include(cmake/Library.cmake)
 
-add_subdirectory(base)
-add_subdirectory(arch_tables)
 add_subdirectory(common)
-add_subdirectory(common/gpu)
-add_subdirectory(benches)
+add_subdirectory(arch_tables)
 add_subdirectory(reports)
-add_subdirectory(tools)
-gpubench_precompile_headers(common benches workloads reports tools)
+add_subdirectory(tools/cli)
 
+# A project that includes this one needs only the library.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+add_subdirectory(benches)
+add_subdirectory(tools)
 include(cmake/Package.cmake)
 
 if(GPUBENCH_TESTS)

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "arch_tables/architecture.hpp"
-#include "base/json_input.hpp"
+#include "common/base/json_input.hpp"
+#include "common/device/architecture.hpp"
 
 namespace gpubench {
 

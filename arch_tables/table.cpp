@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/errors.hpp"
+#include "common/base/errors.hpp"
 
 namespace gpubench {
 namespace {

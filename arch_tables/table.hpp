@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "arch_tables/device.hpp"
 #include "arch_tables/fact_reader.hpp"
-#include "base/embedded_file.hpp"
-#include "base/json_input.hpp"
+#include "common/base/embedded_file.hpp"
+#include "common/base/json_input.hpp"
+#include "common/device/device.hpp"
 
 namespace gpubench {
 

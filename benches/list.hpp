@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/benchmark.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -1,6 +1,6 @@
-# gpubench_embed(TARGET FUNCTION FILES...) compiles text files into TARGET, and defines
+# gpubench_embed(FUNCTION FILES...) compiles text files into the library, and defines
 # `std::span<const EmbeddedFile> gpubench::FUNCTION()`. So the program is one file that runs anywhere.
-function(gpubench_embed target function)
+function(gpubench_embed function)
   set(entries "")
   foreach(file IN LISTS ARGN)
     file(READ ${file} text)
@@ -9,7 +9,6 @@ function(gpubench_embed target function)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   endforeach()
   configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in ${function}_data.cpp @ONLY)
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}_data.cpp)
-  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
-  target_sources(${target} PRIVATE ${source})
+  gpubench_sources(gpubench_library ${CMAKE_CURRENT_BINARY_DIR}/${function}_data.cpp
+    OPTIONS -Wno-overlength-strings)
 endfunction()

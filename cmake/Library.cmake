@@ -1,42 +1,19 @@
-# Designated initialisers leave out the members that keep their defaults, on purpose. GCC 12's
-# -Wrestrict misfires on std::string (GCC bug 105329).
-add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>"
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
-if(GPUBENCH_WERROR)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>")
-endif()
+# gpubench::gpubench: all but the benchmarks. Each folder adds its own sources. The three packages
+# are headers that only those sources include, so users of the installed library need none of them.
 
-# Most host code only plans and reports, and -O1 compiles it sooner.
-string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
-string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
-# For host code that is timed, or that works through large inputs.
-function(gpubench_optimise)
-  set_source_files_properties(${ARGN} PROPERTIES
-    COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
-endfunction()
-
-function(gpubench_mark_gpu_sources)
-  list(FILTER ARGN INCLUDE REGEX "\\.cu$")
-  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE ${GPUBENCH_GPU_LANGUAGE})
-endfunction()
-
-# gpubench_library(NAME SOURCES...) makes gpubench_NAME. Only its .cu files see the GPU toolkit.
-function(gpubench_library name)
-  gpubench_mark_gpu_sources(${ARGN})
-  add_library(gpubench_${name} STATIC ${ARGN})
-  target_include_directories(gpubench_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-endfunction()
-
-# Shortens a first build. CI does without, since neither ccache nor clang-tidy can use GCC's.
-function(gpubench_precompile_headers)
-  if(DEFINED ENV{CI})
-    return()
-  endif()
-  foreach(name ${ARGN})
-    foreach(header algorithm cmath fmt/format.h functional map optional span variant vector)
-      target_precompile_headers(gpubench_${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
-    endforeach()
-  endforeach()
-endfunction()
+gpubench_static_library(gpubench_library)
+add_library(gpubench::gpubench ALIAS gpubench_library)
+set_target_properties(gpubench_library PROPERTIES OUTPUT_NAME gpubench EXPORT_NAME gpubench)
+target_link_libraries(gpubench_library PRIVATE
+  $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  -pthread ${CMAKE_DL_LIBS})
+target_include_directories(gpubench_library PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tools/cli/include>)
+target_compile_features(gpubench_library PUBLIC cxx_std_20)
+gpubench_require_cxx20(gpubench_library ${GPUBENCH_GPU_LANGUAGE})
+target_compile_options(gpubench_library PUBLIC
+  "$<$<COMPILE_LANGUAGE:${GPUBENCH_GPU_LANGUAGE}>:${GPUBENCH_GPU_OPTIONS}>")

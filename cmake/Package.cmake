@@ -2,7 +2,7 @@
 
 install(TARGETS gpubench DESTINATION bin)
 install(PROGRAMS tools/plot.py DESTINATION bin RENAME gpubench-plot)
-install(DIRECTORY tools/gpubench_plot DESTINATION share/gpubench FILES_MATCHING PATTERN *.py
+install(DIRECTORY tools/python/gpubench_plot DESTINATION share/gpubench FILES_MATCHING PATTERN *.py
   PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs examples DESTINATION share/doc/gpubench)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/gpubench)

@@ -1,4 +1,22 @@
-gpubench_library(common
-  axis.cpp batches.cpp clock.cpp clock_keeper.cpp counters.cpp energy.cpp fields.cpp harness.cpp numa.cpp pcie.cpp plan.cpp
-  quantities.cpp result.cpp roofline.cpp room.cpp runner.cpp statistics.cpp)
-target_link_libraries(gpubench_common PUBLIC gpubench_arch_tables)
+gpubench_sources(gpubench_library
+  base/fields.cpp base/quantities.cpp
+  device/limits.cpp device/memory_budget.cpp device/numa.cpp device/pcie.cpp
+  measure/axis.cpp measure/clock_keeper.cpp measure/plan.cpp measure/result.cpp measure/roofline.cpp
+  measure/runner.cpp
+  measure/sampling/batches.cpp measure/sampling/clock.cpp measure/sampling/counters.cpp
+  measure/sampling/energy.cpp measure/sampling/harness.cpp measure/sampling/statistics.cpp
+  gpu/event_stopwatch.cu gpu/runtime.cu
+  gpu/${GPUBENCH_VENDOR}/profiler_range.cpp gpu/${GPUBENCH_VENDOR}/telemetry.cpp)
+gpubench_sources(gpubench_library
+  base/json_input.cpp base/json_tree.cpp base/text.cpp device/bank_model.cpp
+  OPTIONS ${GPUBENCH_OPTIMISED})
+
+# What holds no kernel is C++, which is compiled once and not for each architecture.
+target_include_directories(gpubench_library SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+
+if(CUPTI_INCLUDE_DIR)
+  gpubench_sources(gpubench_library gpu/nvidia/counters.cpp)
+  target_include_directories(gpubench_library SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
+else()
+  gpubench_sources(gpubench_library gpu/no_counters.cpp)
+endif()

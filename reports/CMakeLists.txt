@@ -1,7 +1,10 @@
-gpubench_library(reports
-  compare.cpp csv.cpp detail_sections.cpp document.cpp fleet.cpp fleet_hosts.cpp fleet_yardsticks.cpp
-  glossary.cpp health.cpp json_reader.cpp json_writer.cpp junit.cpp link_health.cpp loss.cpp
-  markdown.cpp migration.cpp recordings.cpp report.cpp report_page.cpp result_section.cpp
-  row_pairs.cpp summary.cpp terminal.cpp)
-gpubench_embed(gpubench_reports recordings reference/h100-sxm.json reference/h200.json)
-target_link_libraries(gpubench_reports PUBLIC gpubench_common)
+gpubench_sources(gpubench_library
+  report.cpp
+  formats/csv.cpp formats/document.cpp formats/json_reader.cpp formats/json_writer.cpp
+  formats/junit.cpp formats/markdown.cpp formats/migration.cpp formats/terminal.cpp
+  gates/compare.cpp gates/fleet.cpp gates/fleet_baselines.cpp gates/fleet_hosts.cpp gates/health.cpp
+  gates/link_health.cpp gates/loss.cpp gates/row_pairs.cpp
+  pages/detail_sections.cpp pages/glossary.cpp pages/report_page.cpp pages/result_section.cpp
+  pages/summary.cpp
+  reference/recordings.cpp)
+gpubench_embed(recordings reference/h100-sxm.json reference/h200.json)

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "arch_tables/limits.hpp"
+#include "common/device/limits.hpp"
 
 namespace gpubench {
 
@@ -41,6 +41,20 @@ std::vector<Result> peak_rows(const Device& device) {
                     .peak = limit.at(std::nullopt)});
   }
   return rows;
+}
+
+ExitCode exit_code(Health::Verdict verdict) {
+  constexpr std::array kCodes{ExitCode::ok, ExitCode::too_slow, ExitCode::wrong_result,
+                              ExitCode::inconclusive};
+  return kCodes.at(static_cast<std::size_t>(verdict));
+}
+
+ExitCode exit_code(const Report& report) {
+  ExitCode code = exit_code(report.results);
+  for (const DeviceRecord& device : report.devices) {
+    if (device.health) code = graver(code, exit_code(device.health->verdict));
+  }
+  return code;
 }
 
 }  // namespace gpubench

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "arch_tables/device.hpp"
-#include "common/result.hpp"
+#include "common/device/device.hpp"
+#include "common/measure/result.hpp"
 
 namespace gpubench {
 
@@ -51,6 +51,11 @@ struct Report {
   std::vector<DeviceRecord> devices;
   std::vector<Result> results;
 };
+
+ExitCode exit_code(Health::Verdict verdict);
+
+/// Of its rows, and of its devices' health where that was judged.
+ExitCode exit_code(const Report& report);
 
 DeviceRecord record_of(const Device& device);
 

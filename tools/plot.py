@@ -8,8 +8,9 @@
 import sys
 from pathlib import Path
 
-# In a checkout the package lies beside this file, and once installed under share/.
-sys.path.append(str(Path(__file__).resolve().parents[1] / "share" / "gpubench"))
+# The package is in python/ in a checkout, and under share/ once installed.
+HERE = Path(__file__).resolve().parent
+sys.path += [str(HERE / "python"), str(HERE.parent / "share" / "gpubench")]
 
 try:
     from gpubench_plot.command import main

@@ -28,7 +28,7 @@ Case plan(const Device& device, const Fields& params) {
       .variability = is_matrix ? kTensorVariability : kPowerVariability,
       .limited_by = is_matrix ? LimitedBy::power : LimitedBy::gpu};
   if (value_or(device.architecture.ops_per_clock(type), 1.0) == 0)
-    result.obstacle = result.limit.at(std::nullopt).reason;
+    result.skip_reason = result.limit.at(std::nullopt).reason;
   return result;
 }
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "arch_tables/architecture.hpp"
-#include "common/random.hpp"
+#include "common/base/random.hpp"
+#include "common/device/architecture.hpp"
 
 namespace gpubench {
 

@@ -6,12 +6,12 @@
 
 #include "benches/compute/kernels.hpp"
 #include "benches/list.hpp"
+#include "common/base/random.hpp"
+#include "common/device/memory_budget.hpp"
 #include "common/gpu/arithmetic.cuh"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/grid_sum.cuh"
-#include "common/random.hpp"
-#include "common/roofline.hpp"
-#include "common/room.hpp"
+#include "common/measure/roofline.hpp"
 
 namespace gpubench {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "base/rounding.hpp"
 #include "benches/list.hpp"
+#include "common/base/random.hpp"
+#include "common/base/rounding.hpp"
 #include "common/gpu/arrays.cuh"
-#include "common/random.hpp"
 
 namespace gpubench {
 namespace {
@@ -137,7 +137,7 @@ Case plan(const Device& device, const Fields& params) {
                               params.integer("sharers")};
   if (contention.space == Space::shared && contention.sharers > kThreads)
     return {.unit = "atomic/s",
-            .obstacle = "only the 1024 threads of a block can share a counter in shared memory"};
+            .skip_reason = "only the 1024 threads of a block can share a counter in shared memory"};
   const bool wide = params.integer("width") == 64;
   const Places places(contention, wide ? 8 : 4);
   return {.unit = "atomic/s",

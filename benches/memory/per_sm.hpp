@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include "common/benchmark.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "common/statistics.hpp"
+#include "common/measure/sampling/statistics.hpp"
 
 namespace gpubench {
 namespace {

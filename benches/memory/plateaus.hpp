@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "common/result.hpp"
+#include "common/measure/result.hpp"
 
 namespace gpubench {
 

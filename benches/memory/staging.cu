@@ -2,14 +2,14 @@
 // `depth` tiles on their way while it reads the one that has arrived. Each byte counts once.
 #include <array>
 
-#include "base/text.hpp"
 #include "benches/list.hpp"
+#include "common/base/random.hpp"
+#include "common/base/text.hpp"
+#include "common/device/memory_budget.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/dispatch.hpp"
 #include "common/gpu/features.cuh"
 #include "common/gpu/grid_sum.cuh"
-#include "common/random.hpp"
-#include "common/room.hpp"
 
 namespace gpubench {
 namespace {
@@ -182,14 +182,14 @@ Case plan(const Device& device, const Fields& params) {
   if (tile % kTileGranule != 0)
     throw InputError("--tile: " + format_bytes(tile) + " is not a multiple of " +
                      format_bytes(kTileGranule));
-  if (const auto lack = lack_of(feature_of(method), device)) return {.obstacle = lack};
+  if (const auto lack = lack_of(feature_of(method), device)) return {.skip_reason = lack};
   const gpu::Grid grid{device.sms(), tile / kBytesPerThread,
                        std::int64_t{sizeof(Header)} + buffers_of(method, depth) * tile};
   if (grid.shared_bytes > device.reported.shared_bytes_per_block)
-    return {.obstacle = "a block's shared memory cannot hold so many tiles of this size"};
+    return {.skip_reason = "a block's shared memory cannot hold so many tiles of this size"};
 
   const std::int64_t round_bytes = depth * tile;
-  require_room(device, params.integer("size"), "--size");
+  require_device_memory(device, params.integer("size"), "--size");
   const std::int64_t rounds = std::max(params.integer("size") / round_bytes, grid.blocks);
   const MemoryLevel level = memory_level(device, rounds * round_bytes);
   return {.work = static_cast<double>(rounds * round_bytes),

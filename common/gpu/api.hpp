@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "base/errors.hpp"
+#include "common/base/errors.hpp"
 
 #ifdef GPUBENCH_HIP
 #include "common/gpu/hip/api.hpp"

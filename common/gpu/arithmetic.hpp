@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "arch_tables/architecture.hpp"
+#include "common/device/architecture.hpp"
 #include "common/gpu/words.hpp"
 
 namespace gpubench::gpu {

@@ -9,11 +9,11 @@
 #include <string>
 #include <utility>
 
-#include "base/rounding.hpp"
-#include "common/check.hpp"
+#include "common/base/rounding.hpp"
 #include "common/gpu/buffer.hpp"
 #include "common/gpu/launch.cuh"
 #include "common/gpu/primitives.cuh"
+#include "common/measure/check.hpp"
 
 namespace gpubench::gpu {
 

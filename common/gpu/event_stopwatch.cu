@@ -8,12 +8,12 @@
 #include <thread>
 #include <vector>
 
-#include "common/clock.hpp"
 #include "common/gpu/buffer.hpp"
 #include "common/gpu/launch.cuh"
 #include "common/gpu/pinned_buffer.hpp"
 #include "common/gpu/primitives.cuh"
 #include "common/gpu/stream.hpp"
+#include "common/measure/sampling/clock.hpp"
 
 namespace gpubench::gpu {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "common/backend.hpp"
 #include "common/gpu/vendor.hpp"
+#include "common/measure/sampling/backend.hpp"
 
 namespace gpubench::gpu {
 

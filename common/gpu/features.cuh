@@ -1,4 +1,4 @@
-// The instructions of arch_tables/features.hpp. A kernel keeps each behind `if constexpr
+// The instructions of common/device/features.hpp. A kernel keeps each behind `if constexpr
 // (kHas<F>)`. Shared memory is named by its `shared_address`.
 //
 //   load_matrices                   ldmatrix, of Bits / 32 matrices
@@ -12,7 +12,7 @@
 //   multiply_16x8x8                 fp64 on the tensor cores
 #pragma once
 
-#include "arch_tables/features.hpp"
+#include "common/device/features.hpp"
 #include "common/gpu/launch.cuh"
 #include "common/gpu/primitives.cuh"
 

@@ -1,5 +1,5 @@
 // For builds without CUPTI's range profiler.
-#include "base/errors.hpp"
+#include "common/base/errors.hpp"
 #include "common/gpu/vendor.hpp"
 
 namespace gpubench::gpu {

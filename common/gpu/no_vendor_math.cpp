@@ -1,6 +1,6 @@
 // For AMD, and for toolkits that come without the libraries' headers.
-#include "base/errors.hpp"
-#include "common/complex.hpp"
+#include "common/base/complex.hpp"
+#include "common/base/errors.hpp"
 #include "common/gpu/vendor_math.hpp"
 
 namespace gpubench::gpu {

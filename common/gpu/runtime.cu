@@ -3,10 +3,10 @@
 #include <array>
 #include <map>
 
+#include "common/device/memory_budget.hpp"
 #include "common/gpu/event_stopwatch.hpp"
 #include "common/gpu/primitives.cuh"
 #include "common/gpu/vendor.hpp"
-#include "common/room.hpp"
 
 namespace gpubench::gpu {
 namespace {

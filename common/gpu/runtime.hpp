@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "common/backend.hpp"
+#include "common/measure/sampling/backend.hpp"
 
 namespace gpubench::gpu {
 

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "common/backend.hpp"
+#include "common/base/matrix_view.hpp"
 #include "common/gpu/api.hpp"
-#include "common/matrix_view.hpp"
+#include "common/measure/sampling/backend.hpp"
 
 namespace gpubench::gpu {
 

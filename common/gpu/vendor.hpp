@@ -7,8 +7,8 @@
 #include <vector>
 
 #include <functional>
-#include "arch_tables/device.hpp"
-#include "common/counters.hpp"
+#include "common/device/device.hpp"
+#include "common/measure/sampling/counters.hpp"
 
 namespace gpubench::gpu {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "common/matrix_view.hpp"
+#include "common/base/matrix_view.hpp"
 
 namespace gpubench::gpu {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "common/plan.hpp"
-#include "tools/site.hpp"
+#include "common/measure/plan.hpp"
+#include "tools/cli/environment.hpp"
 
 namespace gpubench::testing {
 
@@ -32,7 +32,7 @@ inline bool is_expected_skip(const Device& device, const PlannedCase& planned, c
       return row.reason.value_or("").find(phrase) != std::string::npos;
     });
   };
-  if (planned.body.obstacle || is_too_long_for_the_host(planned, row)) return true;
+  if (planned.body.skip_reason || is_too_long_for_the_host(planned, row)) return true;
   const bool gpu_lacks_it = says({"this GPU has no", "an SM cannot hold", "AMD GPUs have no",
                                   "HIP has no", "instruction for this GPU"});
   // Hopper has every feature that a benchmark asks for while it runs.

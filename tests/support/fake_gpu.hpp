@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "arch_tables/table.hpp"
-#include "common/backend.hpp"
-#include "common/benchmark.hpp"
-#include "common/plan.hpp"
+#include "common/measure/benchmark.hpp"
+#include "common/measure/plan.hpp"
+#include "common/measure/sampling/backend.hpp"
 
 namespace gpubench::testing {
 

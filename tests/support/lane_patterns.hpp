@@ -3,7 +3,7 @@
 #include <array>
 #include <random>
 
-#include "common/fields.hpp"
+#include "common/base/fields.hpp"
 
 namespace gpubench::testing {
 

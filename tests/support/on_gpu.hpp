@@ -5,7 +5,7 @@
 
 #include "arch_tables/table.hpp"
 #include "common/gpu/runtime.hpp"
-#include "common/runner.hpp"
+#include "common/measure/runner.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/expected_skips.hpp"
 

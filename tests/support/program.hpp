@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <sstream>
 
-#include "reports/json.hpp"
+#include "reports/formats/json.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/fake_gpu.hpp"
-#include "tools/program.hpp"
+#include "tools/cli/program.hpp"
 
 namespace gpubench::testing {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reports/recordings.hpp"
+#include "reports/reference/recordings.hpp"
 
 namespace gpubench::testing {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/plan.hpp"
+#include "common/measure/plan.hpp"
 
 namespace gpubench::testing {
 

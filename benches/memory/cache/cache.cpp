@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "benches/list.hpp"
 #include "benches/memory/cache/paths.hpp"
 #include "benches/memory/plateaus.hpp"
-#include "common/room.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {
@@ -84,7 +84,7 @@ Case plan(const Device& device, const Fields& params) {
                                  format_bytes(kMostBytes)));
   }
   slices.lockstep = !fits_with_ease(device, mode, slices);
-  require_room(device, slices.bytes(), "--size");
+  require_device_memory(device, slices.bytes(), "--size");
   Case result = per_sm_case(device, slices.bytes_per_block(), [=](Harness& harness) {
     return run_slices(harness, mode, bits, slices);
   });

@@ -1,9 +1,9 @@
 #include <vector>
 
 #include "benches/memory/cache/paths.hpp"
+#include "common/base/random.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/dispatch.hpp"
-#include "common/random.hpp"
 
 namespace gpubench {
 namespace {

@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include "base/rounding.hpp"
-#include "common/benchmark.hpp"
+#include "common/base/rounding.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -1,8 +1,8 @@
 #include "benches/memory/cache/paths.hpp"
+#include "common/base/random.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/dispatch.hpp"
 #include "common/gpu/texture.cuh"
-#include "common/random.hpp"
 
 namespace gpubench {
 namespace {

@@ -1,11 +1,11 @@
 // Global-memory bandwidth. Each array that a mode reads or writes counts once, and nothing else.
 #include <fmt/format.h>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "benches/list.hpp"
 #include "benches/memory/global/stream.hpp"
-#include "common/room.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {
@@ -31,8 +31,9 @@ Case plan(const Device& device, const Fields& params) {
         fmt::format("--size: {} is less than one {}-bit access", format_bytes(size), bits));
   }
   const std::int64_t working_set = arrays_of(stream.mode) * stream.elements * (bits / 8);
-  require_room(device, working_set,
-               fmt::format("--size: {} on arrays of {}", name_of(stream.mode), format_bytes(size)));
+  require_device_memory(
+      device, working_set,
+      fmt::format("--size: {} on arrays of {}", name_of(stream.mode), format_bytes(size)));
 
   const MemoryLevel level = memory_level(device, working_set);
   return {.work = static_cast<double>(working_set),

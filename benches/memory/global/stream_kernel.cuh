@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/rounding.hpp"
 #include "benches/memory/global/stream.hpp"
+#include "common/base/random.hpp"
+#include "common/base/rounding.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/grid_sum.cuh"
-#include "common/random.hpp"
 
 namespace gpubench {
 

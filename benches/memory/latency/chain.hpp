@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "common/random.hpp"
+#include "common/base/random.hpp"
 
 namespace gpubench {
 

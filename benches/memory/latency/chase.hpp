@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "common/benchmark.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -5,8 +5,8 @@
 #include "benches/memory/latency/chase.hpp"
 #include "benches/memory/per_sm.hpp"
 #include "benches/memory/plateaus.hpp"
-#include "common/numa.hpp"
-#include "common/room.hpp"
+#include "common/device/memory_budget.hpp"
+#include "common/device/numa.hpp"
 
 namespace gpubench {
 namespace {
@@ -48,7 +48,7 @@ Case plan(const Device& device, const Fields& params) {
       result.variability = 0.06;
       break;
     case ChainMemory::host:
-      require_host_room(device, request.bytes, "--size");
+      require_host_memory(device, request.bytes, "--size");
       result.limited_by = LimitedBy::host;
       result.run = [=, address = device.condition.pci_address](Harness& harness) {
         const NumaBinding binding(address);
@@ -56,7 +56,7 @@ Case plan(const Device& device, const Fields& params) {
       };
       break;
     case ChainMemory::global:
-      require_room(device, request.bytes, "--size");
+      require_device_memory(device, request.bytes, "--size");
       result.variability = edge_variability(request.bytes, request.cache_bytes);
       // One thread sees the L2 of one die, which is what the runtime reports.
       Device one_die = device;

@@ -1,10 +1,10 @@
 // Bank conflicts, for lanes at a stride or in any pattern.
 #include <fmt/format.h>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "benches/list.hpp"
 #include "benches/memory/shared/request_case.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 namespace {

@@ -2,11 +2,11 @@
 // requests. The row is about the costliest of them, and usually they all cost the same.
 #include <fmt/format.h>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "benches/list.hpp"
 #include "benches/memory/shared/layout_options.hpp"
 #include "benches/memory/shared/request_case.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -147,7 +147,7 @@ Case plan(const Device& device, const Fields& params) {
   const NamedAccess named =
       parse_access(params.text("access"), static_cast<int>(params.integer("width")));
   require_whole_vectors(layout, params.text("access"), named);
-  if (const auto lack = lack_of(feature_of(named.mode), device)) return {.obstacle = lack};
+  if (const auto lack = lack_of(feature_of(named.mode), device)) return {.skip_reason = lack};
   const Fields suggestion = params.has("suggest") ? suggest(device, params, layout) : Fields();
 
   const WalkCost cost = cost_of(device, layout, named.walk);

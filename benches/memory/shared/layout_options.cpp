@@ -4,9 +4,9 @@
 
 #include <bit>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
-#include "common/quantities.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/quantities.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 namespace {

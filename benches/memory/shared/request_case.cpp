@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "arch_tables/bank_model.hpp"
+#include "common/device/bank_model.hpp"
 
 namespace gpubench {
 namespace {

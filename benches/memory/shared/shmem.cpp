@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
-#include "base/rounding.hpp"
 #include "benches/list.hpp"
 #include "benches/memory/per_sm.hpp"
 #include "benches/memory/shared/traffic.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/rounding.hpp"
 
 namespace gpubench {
 namespace {
@@ -62,11 +62,12 @@ Case plan(const Device& device, const Fields& params) {
                         .warp_size = device.reported.warp_size,
                         .per_sm = params.has("per-sm")};
   if (!has_width(mode, traffic.bits))
-    return {.obstacle = fmt::format("{} has no form of this width", name_of(mode))};
-  if (const auto lack = lack_of(feature_of(mode), device)) return {.obstacle = lack};
+    return {.skip_reason = fmt::format("{} has no form of this width", name_of(mode))};
+  if (const auto lack = lack_of(feature_of(mode), device)) return {.skip_reason = lack};
   Limit limit = shared_limit(device, directions_of(mode), traffic.bits, mode <= SharedMode::mixed);
   if (mode == SharedMode::cluster) {
-    if (blocks > 1) return {.obstacle = "with two blocks on an SM, a pair could stay within one"};
+    if (blocks > 1)
+      return {.skip_reason = "with two blocks on an SM, a pair could stay within one"};
     traffic.sms -= traffic.sms % 2;
     traffic.least_shared_bytes = device.reported.shared_bytes_per_multiprocessor / 2 + 1;
     limit = Limit();

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/rounding.hpp"
+#include "common/base/rounding.hpp"
 
 namespace gpubench {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 
-#include "arch_tables/bank_model.hpp"
-#include "common/fields.hpp"
+#include "common/base/fields.hpp"
+#include "common/device/bank_model.hpp"
 
 namespace gpubench {
 

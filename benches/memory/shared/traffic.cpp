@@ -1,6 +1,6 @@
 #include "benches/memory/shared/traffic.hpp"
 
-#include "common/random.hpp"
+#include "common/base/random.hpp"
 
 namespace gpubench {
 namespace {

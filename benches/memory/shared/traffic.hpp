@@ -20,8 +20,8 @@
 #include <span>
 #include <vector>
 
-#include "arch_tables/features.hpp"
-#include "common/benchmark.hpp"
+#include "common/device/features.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -1,7 +1,7 @@
 #include "benches/memory/shared/traffic_kernel.cuh"
+#include "common/base/random.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/dispatch.hpp"
-#include "common/random.hpp"
 
 namespace gpubench {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "benches/list.hpp"
 #include "benches/memory/stride/sector_model.hpp"
+#include "common/base/random.hpp"
+#include "common/device/memory_budget.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/dispatch.hpp"
 #include "common/gpu/grid_sum.cuh"
-#include "common/random.hpp"
-#include "common/room.hpp"
 
 namespace gpubench {
 namespace {
@@ -99,7 +99,7 @@ Case plan(const Device& device, const Fields& params) {
               .limit = not_in_table(device, "sector size"),
               .claim = {Counter::global_bytes}};
   if (!gather && loads * load.stride > elements)
-    result.obstacle = "too little memory is free for this stride";
+    result.skip_reason = "too little memory is free for this stride";
 
   bool skips_blocks = false;
   if (const auto& sector = device.architecture.sector_bytes) {

@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "benches/memory/transfer/copies.hpp"
+#include "common/base/random.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/device_scope.hpp"
 #include "common/gpu/pinned_buffer.hpp"
 #include "common/gpu/stream.hpp"
-#include "common/random.hpp"
 
 namespace gpubench {
 namespace {

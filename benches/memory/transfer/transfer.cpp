@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <functional>
 
-#include "base/errors.hpp"
 #include "benches/list.hpp"
 #include "benches/memory/transfer/copies.hpp"
-#include "common/numa.hpp"
-#include "common/room.hpp"
+#include "common/base/errors.hpp"
+#include "common/device/memory_budget.hpp"
+#include "common/device/numa.hpp"
 
 namespace gpubench {
 namespace {
@@ -51,7 +51,7 @@ Case plan_peer(const Device& device, const Fields& params, Copies copies) {
     throw InputError(
         fmt::format("--peer: {} is not another GPU of this machine", to_text(params["peer"])));
   }
-  if (peer == peers.end()) return {.obstacle = "there is no second GPU"};
+  if (peer == peers.end()) return {.skip_reason = "there is no second GPU"};
   copies.peer = *peer;
   Case result{.limit = peer->link == "PCIe"
                            ? link_limit(device, device.condition.link)
@@ -63,13 +63,13 @@ Case plan_peer(const Device& device, const Fields& params, Copies copies) {
                 return outcome;
               }};
   if (copies.engine == Engine::kernel && peer->link == "host")
-    result.obstacle = "a kernel cannot reach this peer's memory";
+    result.skip_reason = "a kernel cannot reach this peer's memory";
   return result;
 }
 
 Case plan_host(const Device& device, const Fields& params, Copies copies, int ways) {
   copies.memory = params.choice<HostMemory>("memory");
-  require_host_room(device, ways * copies.words * 4, "--size");
+  require_host_memory(device, ways * copies.words * 4, "--size");
   const auto limit_of = [=](PcieLink link) {
     const Limit one_way = link_limit(device, link);
     return ways == 1 ? one_way : one_way.scaled(ways, "x 2 ways", Basis::theoretical);
@@ -84,7 +84,7 @@ Case plan_host(const Device& device, const Fields& params, Copies copies, int wa
                 return outcome;
               }};
   if (copies.engine == Engine::kernel && is_pageable(params))
-    result.obstacle = "a kernel cannot reach pageable memory";
+    result.skip_reason = "a kernel cannot reach pageable memory";
   return result;
 }
 
@@ -95,7 +95,7 @@ Case plan(const std::shared_ptr<PinnedBlocks>& spare, const Device& device, cons
                       .sms = device.sms(),
                       .spare = spare};
   const int ways = copies.route == Route::both ? 2 : 1;
-  require_room(device, ways * copies.words * 4, "--size");
+  require_device_memory(device, ways * copies.words * 4, "--size");
   Case result =
       is_peer(params) ? plan_peer(device, params, copies) : plan_host(device, params, copies, ways);
   // Other users of the host share its memory and its links. Small copies wait on its threads, and

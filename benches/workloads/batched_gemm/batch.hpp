@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "benches/workloads/batched_gemm/shapes.hpp"
-#include "common/benchmark.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -13,7 +13,7 @@
 #include "benches/workloads/batched_gemm/pieces.hpp"
 #include "benches/workloads/common/named_inputs.hpp"
 #include "benches/workloads/common/workload.hpp"
-#include "common/room.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {
@@ -85,9 +85,9 @@ void require_room_for(const Device& device, const Totals& batch) {
   const std::int64_t plan_bytes = 128 * batch.products;
   const double most_cut_bytes = batch.bytes / 32;
   if (batch.bytes > 0x1p60) throw InputError("the batch needs over 1 EiB of memory");
-  require_room(device, std::llround(batch.bytes + most_cut_bytes) + plan_bytes + kLibraryBytes,
-               "the batch");
-  require_host_room(device, plan_bytes, "the batch");
+  require_device_memory(
+      device, std::llround(batch.bytes + most_cut_bytes) + plan_bytes + kLibraryBytes, "the batch");
+  require_host_memory(device, plan_bytes, "the batch");
   // The kernels number their tiles in an int.
   if (batch.small_tiles > kLargestSide)
     throw InputError("the batch has over 2,000,000,000 tiles of 16 x 16");

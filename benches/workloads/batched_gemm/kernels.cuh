@@ -2,10 +2,10 @@
 // which tiles a block gets.
 #pragma once
 
-#include "base/rounding.hpp"
 #include "benches/workloads/batched_gemm/operands.cuh"
 #include "benches/workloads/common/block_product.cuh"
 #include "benches/workloads/common/block_sums.cuh"
+#include "common/base/rounding.hpp"
 
 namespace gpubench {
 

@@ -2,8 +2,8 @@
 
 #include <limits>
 
+#include "common/base/random.hpp"
 #include "common/gpu/arrays.cuh"
-#include "common/random.hpp"
 
 namespace gpubench {
 namespace {

@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "benches/workloads/batched_gemm/pieces.hpp"
-#include "common/check.hpp"
+#include "common/base/matrix_view.hpp"
 #include "common/gpu/buffer.hpp"
 #include "common/gpu/primitives.cuh"
-#include "common/matrix_view.hpp"
+#include "common/measure/check.hpp"
 
 namespace gpubench {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/rounding.hpp"
 #include "benches/workloads/batched_gemm/shapes.hpp"
+#include "common/base/rounding.hpp"
 
 namespace gpubench {
 

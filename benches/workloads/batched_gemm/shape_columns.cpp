@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 namespace {

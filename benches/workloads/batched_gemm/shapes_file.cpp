@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "base/text.hpp"
 #include "benches/workloads/batched_gemm/shape_columns.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 namespace {

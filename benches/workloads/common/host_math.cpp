@@ -9,7 +9,7 @@
 #include <Eigen/SparseCore>
 #include <exception>
 
-#include "base/rounding.hpp"
+#include "common/base/rounding.hpp"
 
 namespace gpubench::host {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "common/matrix_view.hpp"
+#include "common/base/matrix_view.hpp"
 
 namespace gpubench::host {
 

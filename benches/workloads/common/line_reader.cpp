@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
-#include "common/axis.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
+#include "common/measure/axis.hpp"
 
 namespace gpubench {
 

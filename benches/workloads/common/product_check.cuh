@@ -4,9 +4,9 @@
 
 #include <limits>
 
+#include "common/base/matrix_view.hpp"
+#include "common/base/random.hpp"
 #include "common/gpu/arrays.cuh"
-#include "common/matrix_view.hpp"
-#include "common/random.hpp"
 
 namespace gpubench {
 

@@ -12,8 +12,8 @@
 #include <new>
 #include <utility>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 namespace {

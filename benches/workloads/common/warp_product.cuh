@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/base/matrix_view.hpp"
 #include "common/gpu/features.cuh"
-#include "common/matrix_view.hpp"
 
 namespace gpubench {
 

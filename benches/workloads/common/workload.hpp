@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "common/roofline.hpp"
+#include "common/measure/roofline.hpp"
 
 namespace gpubench {
 

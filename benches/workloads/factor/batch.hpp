@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
-#include "common/benchmark.hpp"
-#include "common/matrix_view.hpp"
+#include "common/base/matrix_view.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -8,7 +8,7 @@
 #include "benches/list.hpp"
 #include "benches/workloads/common/workload.hpp"
 #include "benches/workloads/factor/batch.hpp"
-#include "common/room.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {
@@ -43,7 +43,8 @@ Case plan(const Device& device, const Fields& params) {
   const bool by_vendor = params.text("kernel") == "vendor";
   FactorJob job{params.choice<Factorisation>("method"), params.text("op") == "solve",
                 static_cast<int>(params.integer("n")), static_cast<int>(params.integer("count"))};
-  require_room(device, kLibraryBytes + job.count * storage_each(job.n, bytes_of(type)), "--count");
+  require_device_memory(device, kLibraryBytes + job.count * storage_each(job.n, bytes_of(type)),
+                        "--count");
   if (by_vendor && job.method == Factorisation::bidiag)
     job.count = std::min(job.count, kMostInVendorLoop);
 
@@ -55,7 +56,7 @@ Case plan(const Device& device, const Fields& params) {
   if (job.count < params.integer("count"))
     result.warnings.push_back(fmt::format(
         "a loop over the first {0} matrices; --count {0} compares like with like", job.count));
-  if (job.solves && job.method == Factorisation::bidiag) result.obstacle = "bidiag has no solve";
+  if (job.solves && job.method == Factorisation::bidiag) result.skip_reason = "bidiag has no solve";
   result.variability = 0.05;
   if (by_vendor && job.method == Factorisation::bidiag) result.limited_by = LimitedBy::host;
   result.run = [=](Harness& harness) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "benches/workloads/factor/batch.hpp"
-#include "common/random.hpp"
+#include "common/base/random.hpp"
 
 namespace gpubench {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/rounding.hpp"
 #include "benches/workloads/factor/batch.hpp"
+#include "common/base/rounding.hpp"
 #include "common/gpu/primitives.cuh"
 
 namespace gpubench {

@@ -3,7 +3,7 @@
 // A bit marks each large element, so their number needs no bound.
 #pragma once
 
-#include "base/rounding.hpp"
+#include "common/base/rounding.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/vendor_math.hpp"
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/rounding.hpp"
-#include "base/text.hpp"
 #include "benches/list.hpp"
 #include "benches/workloads/common/workload.hpp"
 #include "benches/workloads/gemm/product.hpp"
-#include "common/numa.hpp"
-#include "common/quantities.hpp"
-#include "common/room.hpp"
+#include "common/base/quantities.hpp"
+#include "common/base/rounding.hpp"
+#include "common/base/text.hpp"
+#include "common/device/memory_budget.hpp"
+#include "common/device/numa.hpp"
 
 namespace gpubench {
 
@@ -54,8 +54,8 @@ void plan_streaming(const Device& device, const Product& product, Case& result) 
         "--memory-limit: {} is too little for --n {}: C would be cut {} ways, and the limit is {}",
         format_bytes(product.memory_limit), n, parts, kMostParts));
   }
-  require_room(device, kLibraryBytes + tiles.bytes(), "--memory-limit");
-  require_host_room(device, 3 * n * n * 8, "--n");
+  require_device_memory(device, kLibraryBytes + tiles.bytes(), "--memory-limit");
+  require_host_memory(device, 3 * n * n * 8, "--n");
   // A and B each come in once for every part.
   result = on_roofline(device, units_of(device, product.method), result.work,
                        static_cast<double>(2 * parts * n * n * 8),
@@ -83,14 +83,15 @@ Case plan(const Device& device, const Fields& params) {
   } else {
     const std::int64_t needed =
         kLibraryBytes + (method == GemmMethod::fp64 ? bytes : kDoublesWithCheck * elements * 8);
-    if (!params.has("memory-limit")) require_room(device, needed, "--n");
-    if (needed > usable_bytes(device)) result.obstacle = "the device cannot hold the whole product";
+    if (!params.has("memory-limit")) require_device_memory(device, needed, "--n");
+    if (needed > usable_bytes(device))
+      result.skip_reason = "the device cannot hold the whole product";
   }
   // bf16 is twice as fast as tf32, and has twice the work.
   if (method == GemmMethod::split)
     result.limit = result.limit.scaled(0.5, "/ 2", Basis::theoretical);
   if (const auto& rate = device.architecture.ops_per_clock(units); rate && rate->value == 0)
-    result.obstacle = device.reported.arch + " has no tf32";
+    result.skip_reason = device.reported.arch + " has no tf32";
   // A smaller product does not draw enough power to meet the limit, nor do the scattered loads of
   // `cutoff`.
   constexpr double kHeavySeconds = 0.2e-3;

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
-#include "common/benchmark.hpp"
-#include "common/random.hpp"
+#include "common/base/random.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "base/rounding.hpp"
+#include "common/base/rounding.hpp"
 #include "common/gpu/buffer.hpp"
 #include "common/gpu/launch.cuh"
 #include "common/gpu/primitives.cuh"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/result.hpp"
+#include "common/measure/result.hpp"
 
 namespace gpubench {
 

@@ -2,11 +2,11 @@
 // once, and its key and its answer are the bytes that must move.
 #include <fmt/format.h>
 
-#include "base/text.hpp"
 #include "benches/list.hpp"
 #include "benches/workloads/hash/advice.hpp"
 #include "benches/workloads/hash/lookup.hpp"
-#include "common/room.hpp"
+#include "common/base/text.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {
@@ -25,8 +25,8 @@ Case plan(const Device& device, const Fields& params) {
     lookups.shape = TableShape::perfect(key_bytes, finds, lookups.keys);
 
   const std::int64_t query_bytes = key_bytes + (finds ? key_bytes : 1);
-  require_room(device, size + lookups.queries * query_bytes, "--queries");
-  require_host_room(device, size, "--size");
+  require_device_memory(device, size + lookups.queries * query_bytes, "--queries");
+  require_host_memory(device, size, "--size");
   const MemoryLevel level = memory_level(device, lookups.queries * query_bytes);
   Case result{.unit = "query/s",
               .work = static_cast<double>(lookups.queries * lookups.launches_per_repeat()),
@@ -41,9 +41,9 @@ Case plan(const Device& device, const Fields& params) {
     result.claim = {Counter::dram_bytes, static_cast<double>(query_bytes)};
   if (lookups.kernel != HashKernel::global &&
       lookups.shape.bytes() > device.reported.shared_bytes_per_block) {
-    result.obstacle = fmt::format("the table takes {}, and a block's shared memory holds {}",
-                                  format_bytes(lookups.shape.bytes()),
-                                  format_bytes(device.reported.shared_bytes_per_block));
+    result.skip_reason = fmt::format("the table takes {}, and a block's shared memory holds {}",
+                                     format_bytes(lookups.shape.bytes()),
+                                     format_bytes(device.reported.shared_bytes_per_block));
   }
   return result;
 }

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "common/random.hpp"
+#include "common/base/random.hpp"
 
 namespace gpubench {
 

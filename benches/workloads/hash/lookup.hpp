@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "benches/workloads/hash/table.hpp"
-#include "common/benchmark.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -2,8 +2,8 @@
 // out.
 #include <type_traits>
 
-#include "base/rounding.hpp"
 #include "benches/workloads/hash/lookup.hpp"
+#include "common/base/rounding.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/dispatch.hpp"
 #include "common/gpu/stream.hpp"

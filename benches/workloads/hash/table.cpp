@@ -7,9 +7,9 @@
 #include <map>
 #include <span>
 
-#include "arch_tables/bank_model.hpp"
-#include "base/errors.hpp"
-#include "common/fields.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/fields.hpp"
+#include "common/device/bank_model.hpp"
 
 namespace gpubench {
 namespace {

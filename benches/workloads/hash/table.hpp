@@ -10,8 +10,8 @@
 #include <optional>
 #include <vector>
 
-#include "arch_tables/device.hpp"
 #include "benches/workloads/hash/keys.hpp"
+#include "common/device/device.hpp"
 
 namespace gpubench {
 

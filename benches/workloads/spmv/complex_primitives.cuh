@@ -1,7 +1,7 @@
 // The device primitives that the kernels use, for complex numbers too.
 #pragma once
 
-#include "common/complex.hpp"
+#include "common/base/complex.hpp"
 #include "common/gpu/primitives.cuh"
 
 namespace gpubench::gpu {

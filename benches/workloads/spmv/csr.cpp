@@ -12,7 +12,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/rounding.hpp"
+#include "common/base/rounding.hpp"
 
 namespace gpubench {
 namespace {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "common/matrix_view.hpp"
+#include "common/base/matrix_view.hpp"
 
 namespace gpubench {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/random.hpp"
+#include "common/base/random.hpp"
 
 namespace gpubench {
 namespace {

@@ -1,9 +1,9 @@
 // y = a x, three ways.
 #pragma once
 
-#include "base/rounding.hpp"
 #include "benches/workloads/spmv/complex_primitives.cuh"
 #include "benches/workloads/spmv/csr.hpp"
+#include "common/base/rounding.hpp"
 
 namespace gpubench {
 

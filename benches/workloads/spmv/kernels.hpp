@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "benches/workloads/spmv/problem.hpp"
-#include "common/benchmark.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

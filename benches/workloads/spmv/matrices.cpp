@@ -1,10 +1,10 @@
 #include "benches/workloads/spmv/matrices.hpp"
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "benches/workloads/common/named_inputs.hpp"
 #include "benches/workloads/spmv/generators.hpp"
 #include "benches/workloads/spmv/matrix_market.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/text.hpp"
 
 namespace gpubench {
 

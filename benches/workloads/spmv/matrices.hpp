@@ -7,7 +7,7 @@
 
 #include "benches/workloads/common/latest_problem.hpp"
 #include "benches/workloads/spmv/problem.hpp"
-#include "common/fields.hpp"
+#include "common/base/fields.hpp"
 
 namespace gpubench {
 

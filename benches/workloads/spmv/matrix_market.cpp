@@ -8,10 +8,10 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/text.hpp"
 #include "benches/workloads/common/line_reader.hpp"
-#include "common/complex.hpp"
-#include "common/room.hpp"
+#include "common/base/complex.hpp"
+#include "common/base/text.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {

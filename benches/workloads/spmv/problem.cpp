@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "base/errors.hpp"
 #include "benches/workloads/common/host_math.hpp"
-#include "common/random.hpp"
+#include "common/base/errors.hpp"
+#include "common/base/random.hpp"
 
 namespace gpubench {
 namespace {

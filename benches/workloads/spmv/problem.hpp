@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "benches/workloads/spmv/csr.hpp"
-#include "common/check.hpp"
-#include "common/complex.hpp"
+#include "common/base/complex.hpp"
+#include "common/measure/check.hpp"
 
 namespace gpubench {
 

@@ -7,7 +7,7 @@
 #include "benches/workloads/spmv/generators.hpp"
 #include "benches/workloads/spmv/kernels.hpp"
 #include "benches/workloads/spmv/matrices.hpp"
-#include "common/room.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {
@@ -60,10 +60,10 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
   } else if (!on_host) {
     run.products_per_repeat = std::clamp<std::int64_t>((1 << 28) / traffic, 1, 32);
   }
-  require_host_room(device, host_bytes_of(size), "--matrix");
+  require_host_memory(device, host_bytes_of(size), "--matrix");
   const std::int64_t needed =
       kLibraryBytes + size.storage(bytes_of(run.type)) * 21 / 20 + run.eviction_bytes;
-  if (!on_host) require_room(device, needed, "--matrix");
+  if (!on_host) require_device_memory(device, needed, "--matrix");
 
   const auto bytes = static_cast<double>(traffic);
   Case result = on_roofline(device, run.type, static_cast<double>(size.flops()), bytes, level);
@@ -81,12 +81,12 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
   };
   const std::int64_t copy_bytes = size.nonzeros * (6 + size.value_bytes(bytes_of(run.type)));
   if (is_sorted(params) && needed + copy_bytes > usable_bytes(device))
-    result.obstacle = "the GPU has no room for a second copy of the matrix";
+    result.skip_reason = "the GPU has no room for a second copy of the matrix";
   if (on_host) {
     result.limit = Limit::unknown("the host's limits are not known");
     result.metrics.set("bound", "host");
     result.limited_by = LimitedBy::host;
-    if (is_cold) result.obstacle = "the host's caches are never emptied";
+    if (is_cold) result.skip_reason = "the host's caches are never emptied";
   }
   return result;
 }

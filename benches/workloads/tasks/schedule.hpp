@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/rounding.hpp"
-#include "common/benchmark.hpp"
+#include "common/base/rounding.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -5,14 +5,14 @@
 #include <cmath>
 #include <memory>
 
-#include "arch_tables/features.hpp"
 #include "benches/list.hpp"
 #include "benches/workloads/common/host_math.hpp"
 #include "benches/workloads/common/latest_problem.hpp"
 #include "benches/workloads/common/workload.hpp"
 #include "benches/workloads/tasks/schedule.hpp"
-#include "common/random.hpp"
-#include "common/room.hpp"
+#include "common/base/random.hpp"
+#include "common/device/features.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {
@@ -46,12 +46,12 @@ Case plan(const std::shared_ptr<Problems>& latest, const Device& device, const F
   }
   // A and B are read, and C is read and written.
   const std::int64_t bytes = 4 * n * n * 8;
-  require_room(device, kLibraryBytes + bytes, "--n");
-  require_host_room(device, bytes, "--n");
+  require_device_memory(device, kLibraryBytes + bytes, "--n");
+  require_host_memory(device, bytes, "--n");
   Case result = on_roofline(device, matrix_units(device, Arithmetic::fp64), 2 * std::pow(n, 3),
                             static_cast<double>(bytes), memory_level(device, bytes));
   if (params.has("tile")) result.metrics.set("tasks", tiling.tasks());
-  if (scheduler == Scheduler::dynamic) result.obstacle = lack_of(Feature::device_launch, device);
+  if (scheduler == Scheduler::dynamic) result.skip_reason = lack_of(Feature::device_launch, device);
   result.variability = kHostVariability;
   if (scheduler < Scheduler::resident) result.limited_by = LimitedBy::gpu_and_host;
   result.run = [=](Harness& harness) {

@@ -2,7 +2,7 @@
 // products, and leaves triangles that a kernel solves by substitution.
 #pragma once
 
-#include "base/rounding.hpp"
+#include "common/base/rounding.hpp"
 #include "common/gpu/launch.cuh"
 #include "common/gpu/primitives.cuh"
 #include "common/gpu/vendor_math.hpp"

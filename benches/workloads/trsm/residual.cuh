@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "common/benchmark.hpp"
+#include "common/base/random.hpp"
 #include "common/gpu/arrays.cuh"
 #include "common/gpu/vendor_math.hpp"
-#include "common/random.hpp"
+#include "common/measure/benchmark.hpp"
 
 namespace gpubench {
 

@@ -8,7 +8,7 @@
 #include "benches/list.hpp"
 #include "benches/workloads/common/workload.hpp"
 #include "benches/workloads/trsm/solve.hpp"
-#include "common/room.hpp"
+#include "common/device/memory_budget.hpp"
 
 namespace gpubench {
 namespace {
@@ -34,13 +34,13 @@ Case plan(const Device& device, const Fields& params) {
               params.integer("n")};
   const std::int64_t n = solve.n;
   const std::int64_t matrix_bytes = n * n * bytes_of(solve.type);
-  require_room(device, kLibraryBytes + kMatrices * matrix_bytes, "--n");
+  require_device_memory(device, kLibraryBytes + kMatrices * matrix_bytes, "--n");
   if (solve.kernel == TrsmKernel::tiled) {
     solve.tile = std::min(params.integer("tile"), n);
     solve.diagonal_on_host = params.text("diagonal") == "host";
   }
   if (solve.diagonal_on_host)
-    require_host_room(device, solve.tile * (solve.tile + n) * bytes_of(solve.type), "--tile");
+    require_host_memory(device, solve.tile * (solve.tile + n) * bytes_of(solve.type), "--tile");
 
   const std::int64_t depth = solve.kernel == TrsmKernel::gemm ? 2 * solve.gemm_depth() : n;
   Case result =

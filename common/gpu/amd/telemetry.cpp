@@ -7,9 +7,9 @@
 #include <sstream>
 #include <string_view>
 
+#include "common/device/pcie.hpp"
 #include "common/gpu/shared_library.hpp"
 #include "common/gpu/vendor.hpp"
-#include "common/pcie.hpp"
 
 namespace gpubench::gpu {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/counters.hpp"
+#include "common/measure/sampling/counters.hpp"
 
 namespace gpubench::gpu {
 

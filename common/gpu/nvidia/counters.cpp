@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "base/errors.hpp"
+#include "common/base/errors.hpp"
 #include "common/gpu/nvidia/counter_metrics.hpp"
 #include "common/gpu/nvidia/toolkit_library.hpp"
 #include "common/gpu/vendor.hpp"

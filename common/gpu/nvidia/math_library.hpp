@@ -8,8 +8,8 @@
 #include <string>
 #include <type_traits>
 
-#include "base/errors.hpp"
-#include "common/complex.hpp"
+#include "common/base/complex.hpp"
+#include "common/base/errors.hpp"
 #include "common/gpu/nvidia/toolkit_library.hpp"
 
 /// A function by name, with the type that its header gives it, and no need to link to it.

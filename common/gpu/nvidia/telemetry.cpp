@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <utility>
 
+#include "common/device/throttle.hpp"
 #include "common/gpu/shared_library.hpp"
 #include "common/gpu/vendor.hpp"
-#include "common/throttle.hpp"
 
 namespace gpubench::gpu {
 namespace {

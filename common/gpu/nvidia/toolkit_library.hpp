@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "base/errors.hpp"
+#include "common/base/errors.hpp"
 #include "common/gpu/shared_library.hpp"
 
 namespace gpubench::gpu {

@@ -1,0 +1,23 @@
+// Running out of host memory is the user's to mend, like a bad input. It is no fault of the GPU.
+#pragma once
+
+#include <new>
+#include <string>
+
+#include "common/base/errors.hpp"
+
+namespace gpubench {
+
+inline constexpr const char* kOutOfMemory = "out of host memory";
+
+/// Calls `work`. If memory runs out, throws an InputError that says what the program was `doing`.
+template <class Work>
+auto within_memory(const std::string& doing, const Work& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    throw InputError(std::string(kOutOfMemory) + " while " + doing);
+  }
+}
+
+}  // namespace gpubench

@@ -1,0 +1,86 @@
+// A benchmark's parameters. The command line, its help and the JSON `params` follow from these.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/base/fields.hpp"
+#include "common/device/device.hpp"
+
+namespace gpubench {
+
+inline constexpr std::int64_t kMaxCases = 10'000;
+
+struct Axis {
+  enum class Kind : std::uint8_t {
+    choice,   ///< One of `choices`, which are names or numbers.
+    index,    ///< A whole number. A range steps by one.
+    count,    ///< A whole number. A range doubles.
+    bytes,    ///< A size with a unit. A range doubles.
+    pattern,  ///< A whole list of indices is one value. The option is repeated for more.
+    text,     ///< Whatever `parse` takes, in any letter case.
+    path,     ///< The same, in the case in which it was typed.
+    flag,     ///< Takes no value, and is a parameter only when it is given.
+  };
+
+  std::string name;
+  std::string help;
+  Kind kind = Kind::choice;
+  std::vector<Value> choices;
+  std::int64_t least = 0;
+  std::int64_t most = std::int64_t{1} << 50;
+  /// The default, as a user would type it. A choice without one defaults to all its choices.
+  std::string defaults;
+  /// A default that follows the device; `defaults` then describes it. Such a value is left out of
+  /// the row's id, which so stays the same from run to run.
+  std::function<Value(const Device&)> automatic;
+  /// Several defaults that follow the device and the axes before this one.
+  std::function<std::vector<Value>(const Device&, const Fields& earlier)> sweep;
+  /// Whether the axis means anything for the values of the axes before it. By default it does.
+  std::function<bool(const Fields& earlier)> applies;
+  /// This axis is used only when given, and then in place of the one named here.
+  std::string replaces;
+  /// Is a parameter only when it is given.
+  bool only_if_given = false;
+  /// For a flag: the axis whose values, all together, are its own. Otherwise that is `true`.
+  std::string gathers;
+  /// For text and paths: the values in one use of the option, each in one spelling. Throws
+  /// InputError.
+  std::function<std::vector<Value>(std::string_view)> parse;
+  std::string form;  ///< What `parse` takes, for help.
+
+  [[nodiscard]] bool is_optional() const {
+    return only_if_given || kind == Kind::flag || !replaces.empty();
+  }
+};
+
+template <NamedEnum Enum>
+std::vector<Value> choices_of() {
+  const auto names = all_names<Enum>();
+  return {names.begin(), names.end()};
+}
+
+/// For `applies`: only where an earlier axis has this value.
+inline auto only_where(const char* axis, const char* value) {
+  return [=](const Fields& earlier) { return earlier.text(axis) == value; };
+}
+
+/// `--width`, in bits.
+Axis width_axis(std::string defaults = "");
+/// The same, with the 8 and 16 bits that shared memory also takes.
+Axis shared_width_axis(std::string defaults);
+
+/// The powers of two from `least` to `most`, and the sizes halfway between them.
+std::vector<Value> half_octaves(std::int64_t least, std::int64_t most);
+
+/// What the axis takes and its default, for help.
+std::string describe_values(const Axis& axis);
+std::string describe_default(const Axis& axis);
+
+/// The values in the texts that a user gave, without repeats. Throws InputError.
+std::vector<Value> parse_values(const Axis& axis, const std::vector<std::string>& texts);
+
+}  // namespace gpubench

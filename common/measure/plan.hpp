@@ -1,0 +1,46 @@
+// From what the user asked for to the list of cases on one device.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/measure/benchmark.hpp"
+
+namespace gpubench {
+
+/// The text of each use of an axis's option, by the axis's name.
+using AxisTexts = std::map<std::string, std::vector<std::string>>;
+
+struct PlannedCase {
+  std::string id;
+  std::string benchmark;
+  Fields params;
+  Case body;
+};
+
+class Selection {
+ public:
+  /// Needs no device, so that a bad value is reported before a GPU is opened.
+  Selection(Benchmark benchmark, const AxisTexts& given);
+
+  /// Every combination, the last axis varying fastest.
+  [[nodiscard]] std::vector<PlannedCase> plan(const Device& device) const;
+
+  [[nodiscard]] const Benchmark& benchmark() const { return benchmark_; }
+
+  /// The values that may name a file to read.
+  [[nodiscard]] std::vector<std::string> files() const;
+
+ private:
+  struct Chosen {
+    Axis axis;
+    std::vector<Value> values;  ///< Empty where the device decides.
+    bool was_given = false;
+  };
+
+  Benchmark benchmark_;
+  std::vector<Chosen> chosen_;
+};
+
+}  // namespace gpubench

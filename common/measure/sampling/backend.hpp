@@ -1,0 +1,116 @@
+// All that host code asks of a GPU. common/gpu implements it, and tests put a fake in its place.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/device/device.hpp"
+#include "common/device/pcie.hpp"
+#include "common/measure/sampling/counters.hpp"
+
+namespace gpubench {
+
+/// Queues `repeats` times a case's unit of work: passes of a kernel's loop, or whole kernels.
+using Launch = std::function<void(std::int64_t repeats)>;
+
+template <class Once>
+Launch each_repeat(const Once& once) {
+  return [once](std::int64_t repeats) {
+    for (std::int64_t i = 0; i < repeats; ++i) once();
+  };
+}
+
+/// What a case queues between its timed launches. Either may be empty.
+struct Untimed {
+  /// Comes before each repeat: for work that uses up its input, or must find the cache cold.
+  std::function<void()> reset;
+  /// Spoils the output. Comes after the untimed launches of a batch, so that only timed work can
+  /// satisfy the check.
+  std::function<void()> poison;
+};
+
+/// Of the untimed launch that goes ahead of a batch and hides the host's latency.
+constexpr std::int64_t lead_repeats(std::int64_t repeats) { return (repeats + 7) / 8; }
+
+struct Sample {
+  double seconds = 0;  ///< Between two GPU events.
+  std::optional<double> clock_hz;
+};
+
+struct Batch {
+  std::vector<Sample> samples;
+  double host_seconds = 0;  ///< For the whole batch, by the host's clock.
+  std::vector<std::string> throttle_reasons;
+};
+
+struct EnergyReading {
+  double seconds = 0;  ///< By the host's clock.
+  double joules = 0;
+};
+
+struct SustainedRun {
+  std::int64_t launches = 0;
+  double seconds = 0;
+  std::vector<EnergyReading> readings;  ///< Empty where the GPU has no energy counter.
+};
+
+struct SmTime {
+  std::uint64_t sm = 0;
+  double seconds = 0;
+};
+
+/// Times work on one GPU. While it lives, launches and allocations go to that GPU.
+class Stopwatch {
+ public:
+  virtual ~Stopwatch() = default;
+
+  /// Takes `count` samples back to back: behind a lead, or with a reset each behind that.
+  virtual Batch time(const Launch& launch, std::int64_t repeats, int count,
+                     const Untimed& untimed) = 0;
+
+  /// Launches once and waits, inside a range that an outside profiler sees under `label`.
+  virtual void run(const Launch& launch, std::int64_t repeats, const std::string& label) = 0;
+
+  /// Launches without a pause for about `seconds`, and reads the energy counter all the while.
+  /// Without a counter it returns at once.
+  virtual SustainedRun sustain(const Launch& launch, std::int64_t repeats, double seconds) = 0;
+
+  /// What a launch of each of `repeats` adds to the counters. Each is made as often as reading them
+  /// all takes. Throws CannotRun with the cause and its cure.
+  virtual std::vector<Counts> count(const Launch& launch, const Integers& repeats,
+                                    const std::vector<Counter>& counters) = 0;
+
+  /// As it is now. An idle GPU slows its link down.
+  virtual PcieLink link() = 0;
+
+  /// Read while copies keep the links awake.
+  virtual PciePath pcie_path() = 0;
+
+  /// The part of the next few milliseconds in which the GPU runs other processes' work.
+  virtual double time_lost_to_others() = 0;
+
+  /// How long each SM takes for the same few milliseconds of arithmetic.
+  virtual std::vector<SmTime> time_each_sm() = 0;
+
+  /// Work that keeps every SM busy and touches no memory.
+  [[nodiscard]] virtual Launch busy_work() const = 0;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  /// At least one. Throws NoGpuError with the cause.
+  virtual int device_count() = 0;
+  virtual Properties properties(int index) = 0;
+  virtual Condition condition(int index) = 0;
+  /// Throws NoGpuError when this build has no code for the GPU.
+  virtual std::unique_ptr<Stopwatch> open(int index) = 0;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,66 @@
+// The hardware's own count of what a case did, beside what the case claims.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/fields.hpp"
+#include "common/device/architecture.hpp"
+
+namespace gpubench {
+
+enum class Counter : std::uint8_t {
+  shared_requests,    ///< Instructions of a whole warp.
+  shared_wavefronts,  ///< The passes through the banks that those took.
+  shared_bytes,
+  shuffle_bytes,
+  cluster_bytes,
+  global_requests,
+  global_bytes,  ///< That threads load. The next three count whole sectors.
+  l1_bytes,
+  l2_bytes,  ///< That SMs read and write there. Atomics are apart.
+  dram_bytes,
+  atomics,
+  fp16_ops,
+  fp32_ops,
+  fp64_ops,
+  int32_ops,
+  tensor_ops
+};
+constexpr auto names_of(Counter /*tag*/) {
+  return std::array{"shared requests", "shared wavefronts", "shared bytes", "shuffle bytes",
+                    "cluster bytes",   "global requests",   "global bytes", "L1 bytes",
+                    "L2 bytes",        "DRAM bytes",        "atomics",      "16-bit FLOP",
+                    "fp32 FLOP",       "fp64 FLOP",         "integer ops",  "tensor FLOP"};
+}
+
+/// Lacks the counters that the chip lacks.
+using Counts = std::map<Counter, double>;
+
+/// What the counters must show if a case's work is counted rightly.
+struct Claim {
+  std::optional<Counter> counter;  ///< The one that sees the work. Some work has none.
+  double per_work = 1;             ///< Counts for each unit of the work.
+  std::optional<double> wavefronts_per_request;
+};
+
+/// The counter of the bytes that a level of `memory_level` serves.
+Counter counter_of_level(const std::string& level);
+Counter counter_of_type(Arithmetic type);
+
+std::vector<Counter> counters_for(const Claim& claim);
+
+struct Counted {
+  Counts per_repeat;
+  std::optional<std::string> skip_reason;  ///< Why nothing was counted, and what to do about it.
+};
+
+/// Adds the counts to a row whose repeat does `work`. Returns how they disagree with the claim.
+std::optional<std::string> audit(const Claim& claim, double work, const Counted& counted,
+                                 Fields& metrics);
+
+}  // namespace gpubench

@@ -1,0 +1,119 @@
+// The sampling loop. A case hands it a launch, and gets back how long one repeat takes.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/base/errors.hpp"
+#include "common/measure/sampling/backend.hpp"
+#include "common/measure/sampling/energy.hpp"
+#include "common/measure/sampling/statistics.hpp"
+
+namespace gpubench {
+
+struct Settings {
+  std::int64_t seed = 1;
+  double max_seconds = 0.25;  ///< Sampling time allowed for each case.
+  bool profile = false;       ///< Launch once and do not time.
+  bool energy = false;
+  bool counters = false;
+  std::function<bool()> stop_requested = [] { return false; };
+};
+
+/// Thrown out of a case when a stop has been requested.
+struct Interrupted : std::exception {};
+
+/// Thrown out of a case of which one repeat would take `seconds`, and so outlast its time.
+struct TooLong : CannotRun {
+  TooLong(const std::string& reason, double seconds) : CannotRun(reason), seconds(seconds) {}
+
+  double seconds;
+};
+
+struct Pace {
+  /// Long enough that a launch's fixed cost, some microseconds, is lost in it.
+  double sample_seconds = 2e-3;
+  /// Where sizing a sample starts, and what a profiler gets to see.
+  std::int64_t first_repeats = 1;
+  /// For work that the host paces, which is never as steady as a kernel.
+  std::int64_t most_samples = 1'000'000;
+};
+
+struct Timing {
+  std::int64_t repeats = 0;  ///< Of each timed launch, and so of the last.
+  std::int64_t launches_per_sample = 1;
+  std::int64_t total_repeats = 0;       ///< Of all launches, for output that adds up over them.
+  std::optional<Summary> seconds;       ///< For one repeat. Empty under a profiler.
+  std::optional<double> burst_seconds;  ///< The same, before the power limit took hold.
+  std::optional<double> clock_hz;
+  std::int64_t throttled_samples = 0;
+  std::vector<std::string> throttle_reasons;
+  bool was_reset = false;
+  std::optional<Energy> energy;
+  Counted counted;
+
+  /// SM cycles for one repeat.
+  [[nodiscard]] std::optional<double> cycles() const {
+    if (!seconds || !clock_hz) return std::nullopt;
+    return seconds->median * *clock_hz;
+  }
+};
+
+class Harness {
+ public:
+  /// With `settles`, a measurement gives the rate at which the power limit settles.
+  Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim = {},
+          bool settles = false);
+
+  [[nodiscard]] std::uint64_t seed() const { return settings_.seed; }
+
+  /// Samples until the spread is small or the case's time is up. With a reset, each sample is one
+  /// repeat. The last launch is always a timed one.
+  Timing measure(const Launch& launch, Pace pace = {}, const Untimed& untimed = {});
+
+  /// Throws TooLong if one repeat of `seconds` is far more than the case has for its samples.
+  void require_time(double seconds) const;
+
+  /// The index of the candidate whose repeat is shortest. Under a profiler, the first.
+  std::size_t fastest(std::span<const Launch> candidates, const Untimed& untimed = {});
+
+  /// The time of one repeat, from a few short samples, for a part of a case.
+  double quick_seconds(const Launch& launch);
+
+  /// Loads the GPU lightly until its clock has stopped rising, and returns that clock.
+  std::optional<double> bring_clock_up();
+
+  /// Loads the GPU lightly, a few milliseconds at a time, for as long as `goes_on` says so.
+  void watch_clock(const std::function<bool(const Batch&)>& goes_on);
+
+  /// Empty without an energy counter.
+  std::optional<double> idle_watts();
+
+  [[nodiscard]] PcieLink link() const { return stopwatch_.link(); }
+
+ private:
+  Batch take(const Launch& launch, std::int64_t repeats, int count, const Untimed& untimed = {});
+  /// The repeats that fill a sample.
+  std::int64_t size_sample(const Launch& launch, Pace pace);
+  std::vector<Batch> sample_until_steady(const Launch& launch, std::int64_t repeats, Pace pace,
+                                         const Untimed& untimed);
+  std::vector<Batch> sample_whole_periods(const Launch& launch, Timing& timing,
+                                          const Untimed& untimed);
+  double best_trial(const Launch& launch, std::int64_t repeats, const Untimed& untimed);
+  Counted count(const Launch& launch, std::int64_t sample_repeats, const Untimed& untimed);
+
+  Stopwatch& stopwatch_;
+  Settings settings_;
+  std::string label_;
+  Claim claim_;
+  bool settles_;
+  std::int64_t total_repeats_ = 0;
+  double latest_repeat_seconds_ = 0;
+};
+
+}  // namespace gpubench

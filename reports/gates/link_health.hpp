@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/device/pcie.hpp"
+
+namespace gpubench {
+
+struct LinkFinding {
+  bool is_fault = false;  ///< Otherwise it is only worth a word.
+  std::string text;
+};
+
+/// Whether the GPU's path to the host trained below what the card and its ports support.
+std::optional<LinkFinding> judge_link(const Condition& condition, const PciePath& path);
+
+}  // namespace gpubench

@@ -1,0 +1,104 @@
+#include "reports/gates/row_pairs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "common/base/text.hpp"
+
+namespace gpubench {
+namespace {
+
+using Names = std::set<std::string>;
+
+/// The part of a run's command line that chooses its rows.
+struct Command {
+  explicit Command(const std::vector<std::string>& argv) {
+    constexpr std::array kChoosingNoRows{"json",   "csv",      "markdown",  "junit",
+                                         "seed",   "max-time", "energy",    "counters",
+                                         "device", "profile",  "arch-table"};
+    std::string option;
+    for (std::size_t i = 1; i < argv.size(); ++i) {
+      std::string word = lowercase(argv[i]);
+      if (word.starts_with("--")) {
+        const std::size_t equals = word.find('=');
+        option = word.substr(2, equals - 2);
+        word = equals == std::string::npos ? "" : word.substr(equals + 1);
+        // `show` adds a last --only, which names all that it left.
+        if (option == "only") only.clear();
+      }
+      if (option.empty()) name = word;
+      if (option.empty() || std::ranges::count(kChoosingNoRows, option) > 0) continue;
+      Names& values = option == "only" ? only : (option == "skip" ? skip : axes[option]);
+      // An input file counts by its name, as it does in a row's id.
+      for (const std::string_view value : split(word, ','))
+        if (!value.empty()) values.emplace(trim(value.substr(value.rfind('/') + 1)));
+    }
+  }
+
+  std::string name;
+  Names only;
+  Names skip;
+  std::map<std::string, Names> axes;
+};
+
+/// Whether `fresh`, which has rows of the benchmarks `present`, asked what `base` did of this one.
+bool asks_again(const Command& base, const Command& fresh, const Names& present,
+                const std::string& benchmark) {
+  const bool narrows_to_smoke = fresh.name == "smoke" && base.name != "smoke";
+  if (base.axes != fresh.axes || narrows_to_smoke || fresh.skip.contains(benchmark)) return false;
+  if (!fresh.only.empty()) return fresh.only.contains(benchmark);
+  return present.contains(benchmark) || (base.name == fresh.name && base.only.empty());
+}
+
+}  // namespace
+
+const DeviceRecord* counterpart(const Report& base, const DeviceRecord& device) {
+  if (base.devices.size() == 1) return base.devices.data();
+  auto found = std::ranges::find(base.devices, device.index, &DeviceRecord::index);
+  if (found == base.devices.end())
+    found = std::ranges::find(base.devices, device.name, &DeviceRecord::name);
+  return found == base.devices.end() ? nullptr : &*found;
+}
+
+std::vector<RowPair> pair_rows(const Report& base, const Report& fresh) {
+  std::map<std::int64_t, std::map<std::string, const Result*>> base_rows;
+  std::map<std::int64_t, std::vector<const Result*>> fresh_rows;
+  Names present;
+  for (const Result& row : base.results) base_rows[row.device][row.id] = &row;
+  for (const Result& row : fresh.results) {
+    fresh_rows[row.device].push_back(&row);
+    present.insert(row.benchmark);
+  }
+  const Command base_command(base.run.argv);
+  const Command fresh_command(fresh.run.argv);
+
+  std::vector<RowPair> pairs;
+  std::set<std::int64_t> matched_devices;
+  for (const DeviceRecord& device : fresh.devices) {
+    std::map<std::string, const Result*> unmatched;
+    if (const DeviceRecord* other = counterpart(base, device)) {
+      unmatched = base_rows[other->index];
+      if (base.devices.size() == 1 || other->index == device.index)
+        matched_devices.insert(other->index);
+    }
+    for (const Result* row : fresh_rows[device.index]) {
+      const auto match = unmatched.extract(row->id);
+      pairs.push_back({device.index, match ? match.mapped() : nullptr, row});
+    }
+    for (const auto& [id, row] : unmatched) {
+      // No GPU copies to itself, so another GPU's rows may hold one that this GPU cannot have.
+      const bool can_have_it = row->params["peer"] != Value(device.index);
+      pairs.push_back(
+          {device.index, row, nullptr,
+           can_have_it && asks_again(base_command, fresh_command, present, row->benchmark)});
+    }
+  }
+  for (const Result& row : base.results) {
+    if (!matched_devices.contains(row.device)) pairs.push_back({row.device, &row, nullptr});
+  }
+  return pairs;
+}
+
+}  // namespace gpubench

@@ -1,0 +1,21 @@
+// What some rows have to show beyond their line in the table.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "common/measure/result.hpp"
+#include "reports/pages/page.hpp"
+
+namespace gpubench {
+
+/// For the rows of `--counters`.
+std::optional<Section> counter_section(std::span<const Result> rows);
+
+/// For a row of `--per-sm`.
+std::optional<Section> per_sm_section(const Result& row);
+
+/// Which lanes meet in which bank, for a row of `layout`.
+std::optional<Section> bank_section(const Result& row);
+
+}  // namespace gpubench

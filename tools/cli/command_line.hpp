@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tools/cli/request.hpp"
+
+namespace gpubench {
+
+/// `argv` starts with the program's name. Throws InputError.
+Request parse_command_line(const std::vector<std::string>& argv,
+                           std::span<const Benchmark> benchmarks, const std::string& version);
+
+/// Whether `--json -` is there. It holds even for a command line that does not parse.
+bool asks_for_json_on_stdout(const std::vector<std::string>& argv);
+
+}  // namespace gpubench

@@ -1,0 +1,75 @@
+#include "tools/cli/output/saved_result.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "common/base/errors.hpp"
+#include "reports/formats/json.hpp"
+
+namespace gpubench {
+namespace {
+
+bool has(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// Without a byte order mark. UTF-16 loses its zero bytes, which leaves the ASCII in it.
+std::string plain_text(std::string bytes) {
+  std::erase(bytes, '\0');
+  return bytes.erase(0, bytes.find_first_not_of("\xef\xbb\xbf\xfe\xff \t\r\n"));
+}
+
+bool is_measured_json(const std::string& text) {
+  // A file with sorted keys starts with "devices", and may be cut off before the version.
+  if (!text.starts_with('{') || !(has(text, R"("schema_version")") || has(text, R"("devices")")))
+    return false;
+  try {
+    const Report report = read_report(JsonNode::parse(text, ""));
+    // A result without rows is `smoke` saying that a node has no GPU.
+    return !report.run.planned_for &&
+           (report.results.empty() || std::ranges::any_of(report.results, [](const Result& row) {
+              return row.status != Status::planned;
+            }));
+  } catch (const InputError&) {
+    // Damaged, or from a newer version.
+    return !has(text, R"("exit_code")");
+  }
+}
+
+bool is_measured_csv(std::string text) {
+  if (!has(text.substr(0, text.find('\n')), "fraction_of_peak")) return false;
+  // A spreadsheet may have saved it with quotes, semicolons or tabs.
+  std::ranges::replace_if(text, [](char c) { return c == '"' || c == ';' || c == '\t'; }, ',');
+  return std::ranges::any_of(
+      std::array{Status::passed, Status::suspect, Status::failed, Status::error},
+      [&](Status status) { return has(text, "," + name_of(status) + ","); });
+}
+
+/// Only measured rows have a check. A plan's heading says "from the table" and names no device.
+bool is_measured_markdown(const std::string& text) {
+  return text.starts_with("## ") && has(text, ", device ") && has(text, "| check |");
+}
+
+/// The output of a measured row starts with its figure, and that of a verdict with a word.
+bool is_measured_junit(const std::string& text) {
+  return text.starts_with("<?xml") && has(text, R"(<testsuites name="gpubench")") &&
+         std::ranges::any_of(std::string_view("0123456789"), [&](char digit) {
+           return has(text, fmt::format("<system-out>{}", digit));
+         });
+}
+
+}  // namespace
+
+std::optional<Format> format_of_measurement(const std::string& path) {
+  const std::string text = plain_text(read_start(path, kMaxJsonBytes));
+  if (is_measured_json(text)) return Format::json;
+  if (is_measured_markdown(text)) return Format::markdown;
+  if (is_measured_junit(text)) return Format::junit;
+  if (is_measured_csv(text)) return Format::csv;
+  return std::nullopt;
+}
+
+}  // namespace gpubench
