@@ -1,8 +1,8 @@
 gpubench_sources(gpubench_library
   base/fields.cpp base/quantities.cpp
   device/limits.cpp device/memory_budget.cpp device/numa.cpp device/pcie.cpp
-  measure/axis.cpp measure/clock_keeper.cpp measure/plan.cpp measure/result.cpp measure/roofline.cpp
-  measure/runner.cpp
+  measure/axis.cpp measure/clock_keeper.cpp measure/description.cpp measure/plan.cpp
+  measure/result.cpp measure/roofline.cpp measure/runner.cpp
   measure/sampling/batches.cpp measure/sampling/clock.cpp measure/sampling/counters.cpp
   measure/sampling/energy.cpp measure/sampling/harness.cpp measure/sampling/statistics.cpp
   gpu/event_stopwatch.cu gpu/runtime.cu

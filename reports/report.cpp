@@ -31,14 +31,18 @@ DeviceRecord record_of(const Device& device) {
 }
 
 std::vector<Result> peak_rows(const Device& device) {
+  const auto description =
+      std::make_shared<Description>(Description{.plot = {}, .name = kDeviceRows});
   std::vector<Result> rows;
   for (const auto& [name, unit, limit] : all_limits(device)) {
+    add_unit(*description, unit);
     rows.push_back({.id = fmt::format("{}/limit={}", kDeviceRows, name),
                     .device = device.index,
                     .benchmark = kDeviceRows,
                     .params = {{"limit", name}},
                     .unit = unit,
-                    .peak = limit.at(std::nullopt)});
+                    .peak = limit.at(std::nullopt),
+                    .description = description});
   }
   return rows;
 }

@@ -44,6 +44,14 @@ if(GPUBENCH_BACKEND STREQUAL cuda)
   gpubench_pytest(Plots tools/test_plots.py LABELS plots)
 endif()
 gpubench_pytest(Package tools/test_package.py LABELS host)
+gpubench_pytest(Structure test_structure.py LABELS host)
+gpubench_pytest(Library tools/test_library.py LABELS host)
+set(language ${GPUBENCH_GPU_LANGUAGE})
+list(GET CMAKE_${language}_ARCHITECTURES 0 architecture)
+string(JOIN | example_arguments -DGPU_LANGUAGE=${language} -DCMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE}
+  -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_${language}_COMPILER=${CMAKE_${language}_COMPILER}
+  -DCMAKE_${language}_ARCHITECTURES=${architecture})
+set_property(TEST Library APPEND PROPERTY ENVIRONMENT GPUBENCH_CMAKE_ARGUMENTS=${example_arguments})
 gpubench_pytest(CommandLineOnGpu tools/test_on_gpu.py LABELS gpu RESOURCE_LOCK gpu)
 
 # The mock is linked under the real library's name, so that dlopen finds it already loaded.

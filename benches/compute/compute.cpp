@@ -32,6 +32,21 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
+Description description() {
+  // The tensor cores draw the most power, so a weak supply or cooler shows there first.
+  return {.metrics = {{"instruction", "instruction"}},
+          .headlines = {{"fp16", "type=fp16"},
+                        {"fp32", "type=fp32"},
+                        {"fp64", "type=fp64"},
+                        {"Tensor fp16", "type=tensor-fp16"},
+                        {"Tensor tf32", "type=tensor-tf32", {}, true},
+                        {"Tensor fp8", "type=tensor-fp8"},
+                        {"Tensor fp64", "type=tensor-fp64", {}, true}},
+          .smoke = {{"type=fp32", SmokeRow::Part::arithmetic},
+                    {"type=tensor-fp16", SmokeRow::Part::tensor}},
+          .plot = std::nullopt};
+}
+
 }  // namespace
 
 Benchmark compute_benchmark() {
@@ -41,7 +56,8 @@ Benchmark compute_benchmark() {
   return {.name = "compute",
           .summary = "Arithmetic throughput of the vector units and the tensor cores",
           .axes = {{.name = "type", .help = "The operands", .choices = types}},
-          .plan = plan};
+          .plan = plan,
+          .description = description()};
 }
 
 }  // namespace gpubench

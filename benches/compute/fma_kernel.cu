@@ -122,8 +122,8 @@ Outcome time_fma(Harness& harness, std::int64_t blocks) {
   const gpu::Buffer<Word> tallies(blocks * kFmaThreads);
 
   const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        gpu::launch(fma_kernel<Type>, {blocks, kFmaThreads},
+      [&](StreamRef stream, std::int64_t repeats) {
+        gpu::launch(fma_kernel<Type>, {blocks, kFmaThreads, 0, stream},
                     reinterpret_cast<const Chains<Type>*>(starts.data()), constants, tallies.data(),
                     kFmaStepsPerRepeat, static_cast<int>(repeats));
       },

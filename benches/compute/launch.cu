@@ -25,7 +25,7 @@ __global__ void count_kernel(gpu::Sum* launches) { atomicAdd(launches, 1); }
 Outcome run_launches(Harness& harness, Cost cost) {
   const gpu::Buffer<gpu::Sum> launches(1);
   launches.clear();
-  const gpu::Stream stream;
+  const gpu::Stream own;
   const auto start_one = [&](gpu::StreamHandle on) {
     gpu::launch(count_kernel, {.stream = on}, launches.data());
   };
@@ -33,8 +33,8 @@ Outcome run_launches(Harness& harness, Cost cost) {
     for (int i = 0; i < kKernelsInGraph; ++i) start_one(on);
   });
   const Timing timing =
-      harness.measure(each_repeat([&] {
-                        cost == Cost::graph ? graph.launch() : start_one(stream.handle());
+      harness.measure(each_repeat([&](StreamRef stream) {
+                        cost == Cost::graph ? graph.launch(stream) : start_one(own.handle());
                         if (cost == Cost::round_trip) gpu::wait_for_device();
                       }),
                       kPacedByHost);
@@ -80,12 +80,12 @@ Outcome run_barriers(Harness& harness, bool whole_grid, gpu::Grid grid) {
   const RandomWords start(harness.seed(), 0);
   const gpu::Buffer<std::uint32_t> tokens(grid.blocks * grid.threads);
   const auto reach = static_cast<int>(tokens.size() / 2 + 1);
-  const auto launch = [&](std::int64_t repeats) {
+  const auto launch = [&](StreamRef stream, std::int64_t repeats) {
     if (whole_grid) {
-      gpu::launch_together(barrier_kernel<true>, grid, tokens.data(), start, reach,
+      gpu::launch_together(barrier_kernel<true>, grid.on(stream), tokens.data(), start, reach,
                            static_cast<int>(repeats));
     } else {
-      gpu::launch(barrier_kernel<false>, grid, tokens.data(), start, reach,
+      gpu::launch(barrier_kernel<false>, grid.on(stream), tokens.data(), start, reach,
                   static_cast<int>(repeats));
     }
   };
@@ -119,6 +119,12 @@ Case plan(const Device& device, const Fields& params) {
           .run = [=](Harness& harness) { return run_barriers(harness, whole_grid, grid); }};
 }
 
+Description description() {
+  return {.metrics = {{"cycles", "cycles", Notation::one_decimal}},
+          .headlines = {{"Launch in a stream", "cost=stream"}, {"Launch in a graph", "cost=graph"}},
+          .plot = std::nullopt};
+}
+
 }  // namespace
 
 Benchmark launch_benchmark() {
@@ -130,11 +136,11 @@ Benchmark launch_benchmark() {
                    {.name = "threads",
                     .help = "Threads in each block, for barriers",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = 1024,
                     .defaults = "128,256,1024",
                     .applies = is_barrier}},
-          .plan = plan};
+          .plan = plan,
+          .description = description()};
 }
 
 }  // namespace gpubench

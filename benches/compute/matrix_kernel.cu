@@ -121,9 +121,9 @@ Outcome time_matrix(Harness& harness, std::int64_t blocks) {
   };
 
   const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        gpu::launch(matrix_kernel<Type>, {blocks, kThreads}, device_a.data(), device_b.data(),
-                    products.data(), tallies.data(), last_sums.data(), kSteps,
+      [&](StreamRef stream, std::int64_t repeats) {
+        gpu::launch(matrix_kernel<Type>, {blocks, kThreads, 0, stream}, device_a.data(),
+                    device_b.data(), products.data(), tallies.data(), last_sums.data(), kSteps,
                     static_cast<int>(repeats));
       },
       kComputePace, {.poison = poison});

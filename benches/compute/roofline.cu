@@ -109,8 +109,8 @@ Outcome run(Harness& harness, std::int64_t bytes, Sweep sweep) {
   const gpu::GridSum sum;
 
   const Timing timing = harness.measure(
-      each_repeat([&] {
-        gpu::launch(roofline_kernel<Type>, {blocks, kThreads},
+      each_repeat([&](StreamRef stream) {
+        gpu::launch(roofline_kernel<Type>, {blocks, kThreads, 0, stream},
                     reinterpret_cast<const gpu::Words<128>*>(array.data()), c, sweep, sum.adder());
       }),
       {.most_samples = 10});
@@ -160,6 +160,16 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
+Description description() {
+  return {.metrics = {{"bound", "bound"}, {"bytes_per_second", "GB/s", Notation::giga}},
+          .plot = Plot{.title = "Roofline",
+                       .x = {"intensity"},
+                       .x_label = "FLOP for each byte",
+                       .y_scale = Plot::Scale::log,
+                       .curves = {"type"},
+                       .guide = Plot::Guide::roofline}};
+}
+
 }  // namespace
 
 Benchmark roofline_benchmark() {
@@ -169,11 +179,11 @@ Benchmark roofline_benchmark() {
                    {.name = "intensity",
                     .help = "FLOP for each byte read",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = 4096,
                     .defaults = "from 1 to well past the knee",
                     .sweep = default_intensities}},
-          .plan = plan};
+          .plan = plan,
+          .description = description()};
 }
 
 }  // namespace gpubench

@@ -106,9 +106,9 @@ Outcome run(Harness& harness, Contention contention, Places places) {
   const gpu::Buffer<Counter> totals(places.count * places.pitch);
   totals.clear();
   const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
+      [&](StreamRef stream, std::int64_t repeats) {
         for (std::int64_t place = 0; place < places.count; ++place) {
-          gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter)},
+          gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter), stream},
                       totals.data() + place * places.pitch, contention, addends,
                       static_cast<int>(repeats));
         }
@@ -154,6 +154,13 @@ Case plan(const Device& device, const Fields& params) {
           .variability = contention.space == Space::global ? 0.1 : 0};
 }
 
+Description description() {
+  return {.metrics = {{"counters", "counters"},
+                      {"ops_per_clock_per_sm", "op/clk/SM", Notation::three_digits}},
+          .units = {{"atomic/s", "Gatomic/s", Notation::giga}},
+          .plot = std::nullopt};
+}
+
 }  // namespace
 
 Benchmark atomics_benchmark() {
@@ -165,11 +172,11 @@ Benchmark atomics_benchmark() {
                {.name = "sharers",
                 .help = "Threads that add to each counter",
                 .kind = Axis::Kind::count,
-                .least = 1,
                 .most = 1 << 30,
                 .defaults = "from one to all",
                 .sweep = default_sharers}},
-      .plan = plan};
+      .plan = plan,
+      .description = description()};
 }
 
 }  // namespace gpubench

@@ -162,13 +162,13 @@ Outcome run(Harness& harness, Method method, int depth, gpu::Grid grid, std::int
   gpu::fill(array, random);
   const gpu::GridSum total;
   const gpu::Buffer<unsigned> claims(1);
-  const Timing timing =
-      harness.measure(each_repeat([&] {
-                        claims.clear();
-                        gpu::launch(kernel, grid, reinterpret_cast<const Vector*>(array.data()),
-                                    static_cast<unsigned>(rounds), claims.data(), total.adder());
-                      }),
-                      {.most_samples = 10});
+  const Timing timing = harness.measure(
+      each_repeat([&](StreamRef stream) {
+        claims.clear();
+        gpu::launch(kernel, grid.on(stream), reinterpret_cast<const Vector*>(array.data()),
+                    static_cast<unsigned>(rounds), claims.data(), total.adder());
+      }),
+      {.most_samples = 10});
   const gpu::Sum once =
       gpu::sum(array.size(), WeighedWords{random, static_cast<std::uint32_t>(grid.threads)});
   return {timing, check_one("the sum of all words read from shared memory, weighed by their place",
@@ -200,6 +200,16 @@ Case plan(const Device& device, const Fields& params) {
           .run = [=](Harness& harness) { return run(harness, method, depth, grid, rounds); }};
 }
 
+Description description() {
+  return {.metrics = {{"bytes_in_flight_per_sm", "in flight", Notation::bytes}},
+          .plot = Plot{.title = "Global to shared memory",
+                       .x = {"tile"},
+                       .x_label = "size of a tile",
+                       .panels = {"depth"},
+                       .curves = {"method"},
+                       .guide = Plot::Guide::peak}};
+}
+
 }  // namespace
 
 Benchmark staging_benchmark() {
@@ -217,11 +227,11 @@ Benchmark staging_benchmark() {
                {.name = "size",
                 .help = "Bytes in the array, cut to whole rounds of tiles",
                 .kind = Axis::Kind::bytes,
-                .least = 1,
                 .most = std::int64_t{1} << 42,
                 .defaults = "follows the cache and the free memory",
                 .automatic = [](const Device& device) { return dram_array_bytes(device, 1); }}},
-      .plan = plan};
+      .plan = plan,
+      .description = description()};
 }
 
 }  // namespace gpubench

@@ -71,14 +71,14 @@ class EventStopwatch final : public Stopwatch {
     const std::vector<Event> stops(count);
 
     const double host_start = host_seconds();
-    if (!untimed.reset) work(lead_repeats(repeats));
+    if (!untimed.reset) work(stream_, lead_repeats(repeats));
     if (untimed.poison) untimed.poison();
     stamp(0);
     for (int i = 0; i < count; ++i) {
       if (untimed.reset) untimed.reset();
-      starts[i].record();
-      work(repeats);
-      stops[i].record();
+      starts[i].record(stream_);
+      work(stream_, repeats);
+      stops[i].record(stream_);
       stamp(i + 1);
     }
     // Telemetry describes the moment, so it is read while the GPU is in the middle of the batch.
@@ -102,7 +102,7 @@ class EventStopwatch final : public Stopwatch {
 
   void run(const Launch& work, std::int64_t repeats, const std::string& label) override {
     push_profiler_range(label);
-    work(repeats);
+    work(stream_, repeats);
     const auto status = GPU_API(DeviceSynchronize)();
     pop_profiler_range();
     require(status, "running a kernel");
@@ -125,8 +125,8 @@ class EventStopwatch final : public Stopwatch {
     for (; host_seconds() - start < seconds; ++run.launches) {
       const Event& oldest = queued[run.launches % queued.size()];
       oldest.wait();
-      work(repeats);
-      oldest.record();
+      work(stream_, repeats);
+      oldest.record(stream_);
     }
     wait_for_device();
     run.seconds = host_seconds() - start;
@@ -138,7 +138,7 @@ class EventStopwatch final : public Stopwatch {
   std::vector<Counts> count(const Launch& work, const Integers& repeats,
                             const std::vector<Counter>& counters) override {
     return read_counters(counters, repeats.size(), [&](std::size_t range) {
-      work(repeats[range]);
+      work(stream_, repeats[range]);
       wait_for_device();
     });
   }
@@ -152,8 +152,8 @@ class EventStopwatch final : public Stopwatch {
     const Event awake;
     // The first copies give the links time to speed up, and the rest outlast the readings.
     for (int i = 0; i < 128; ++i) {
-      copy_async(destination.data(), source.data(), kBytes);
-      if (i == 32) awake.record();
+      copy_async(destination.data(), source.data(), kBytes, stream_);
+      if (i == 32) awake.record(stream_);
     }
     awake.wait();
     const Condition condition = telemetry_.condition();
@@ -170,13 +170,13 @@ class EventStopwatch final : public Stopwatch {
   }
 
   std::vector<SmTime> time_each_sm() override {
-    busy_work()(1000);
+    busy_work()(stream_, 1000);
     return sm_times_.download();
   }
 
   [[nodiscard]] Launch busy_work() const override {
-    return [this](std::int64_t repeats) {
-      launch(busy_kernel, {multiprocessors_, 256}, repeats, tick_hz_, sm_times_.data());
+    return [this](StreamRef stream, std::int64_t repeats) {
+      launch(busy_kernel, {multiprocessors_, 256, 0, stream}, repeats, tick_hz_, sm_times_.data());
     };
   }
 
@@ -188,10 +188,12 @@ class EventStopwatch final : public Stopwatch {
   void stamp(int boundary) const {
     // Well inside the 0.3 ms in which a 20-bit counter wraps.
     constexpr double kSpotSeconds = 100e-6;
-    launch(stamp_kernel, {multiprocessors_, 1}, stamps_.data() + boundary * multiprocessors_,
-           ticks_in(kSpotSeconds));
+    launch(stamp_kernel, {multiprocessors_, 1, 0, stream_},
+           stamps_.data() + boundary * multiprocessors_, ticks_in(kSpotSeconds));
   }
 
+  /// The default stream, where the vendor's libraries and the cases' resets also run.
+  StreamRef stream_;
   std::int64_t multiprocessors_;
   double tick_hz_;
   const Telemetry& telemetry_;

@@ -12,6 +12,10 @@ struct Grid {
   std::int64_t threads = 1;
   std::int64_t shared_bytes = 0;
   GPU_API(Stream_t) stream = nullptr;
+
+  [[nodiscard]] Grid on(GPU_API(Stream_t) other) const {
+    return {blocks, threads, shared_bytes, other};
+  }
 };
 
 template <class... Params>

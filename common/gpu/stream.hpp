@@ -40,10 +40,7 @@ class Event {
   void record(StreamHandle stream = nullptr) const {
     require(GPU_API(EventRecord)(event_, stream), "recording an event");
   }
-  /// What `stream` is given from now on waits for the last record, if there was one.
-  void hold_up(StreamHandle stream) const {
-    require(GPU_API(StreamWaitEvent)(stream, event_, 0), "waiting for an event");
-  }
+  [[nodiscard]] GPU_API(Event_t) handle() const { return event_; }
   void wait() const { require(GPU_API(EventSynchronize)(event_), "running a kernel"); }
 
   [[nodiscard]] double seconds_since(const Event& start) const {
@@ -55,6 +52,11 @@ class Event {
  private:
   GPU_API(Event_t) event_ = nullptr;
 };
+
+/// Later work in `stream` waits for the event's last record, if there was one.
+inline void stream_wait(StreamHandle stream, const Event& event) {
+  require(GPU_API(StreamWaitEvent)(stream, event.handle(), 0), "waiting for an event");
+}
 
 /// Work that is put together once, to be launched often.
 class Graph {
@@ -81,7 +83,9 @@ class Graph {
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
-  void launch() const { require(GPU_API(GraphLaunch)(ready_, nullptr), "launching a graph"); }
+  void launch(StreamHandle stream) const {
+    require(GPU_API(GraphLaunch)(ready_, stream), "launching a graph");
+  }
 
  private:
   void take(GPU_API(Graph_t) graph) {
@@ -100,7 +104,7 @@ Launch replayed(std::int64_t times, Enqueue enqueue) {
   const auto graph = std::make_shared<Graph>([&](StreamHandle stream) {
     for (std::int64_t i = 0; i < times; ++i) enqueue(stream);
   });
-  return each_repeat([graph] { graph->launch(); });
+  return each_repeat([graph](StreamRef stream) { graph->launch(stream); });
 }
 
 inline void wait_for_device() { require(GPU_API(DeviceSynchronize)(), "running a kernel"); }

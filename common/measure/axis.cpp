@@ -33,8 +33,10 @@ std::int64_t parse_item(const Axis& axis, std::string_view text) {
   auto* parse = axis.kind == Kind::count ? parse_count : parse_integer;
   if (axis.kind == Kind::bytes) parse = parse_bytes;
   const std::int64_t number = parse(text);
-  if (number < axis.least || number > axis.most) {
-    throw InputError(fmt::format("{} is outside the range {} to {}", text, axis.least, axis.most));
+  const bool is_amount = axis.kind == Kind::count || axis.kind == Kind::bytes;
+  const std::int64_t least = axis.least.value_or(is_amount ? 1 : 0);
+  if (number < least || number > axis.most) {
+    throw InputError(fmt::format("{} is outside the range {} to {}", text, least, axis.most));
   }
   return number;
 }

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +32,7 @@ struct Axis {
   std::string help;
   Kind kind = Kind::choice;
   std::vector<Value> choices;
-  std::int64_t least = 0;
+  std::optional<std::int64_t> least;  ///< By default 1 for a count or a size, and otherwise 0.
   std::int64_t most = std::int64_t{1} << 50;
   /// The default, as a user would type it. A choice without one defaults to all its choices.
   std::string defaults;
@@ -56,6 +58,9 @@ struct Axis {
     return only_if_given || kind == Kind::flag || !replaces.empty();
   }
 };
+
+/// The text of each use of an axis's option, by the axis's name.
+using AxisTexts = std::map<std::string, std::vector<std::string>>;
 
 template <NamedEnum Enum>
 std::vector<Value> choices_of() {

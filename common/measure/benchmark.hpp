@@ -50,6 +50,17 @@ struct Case {
   std::optional<std::string> skip_reason;  ///< Why the row is skipped on this device.
 };
 
+/// What the tests that run every benchmark on a GPU must know of this one.
+struct TestHints {
+  /// In place of the defaults, where those are slow or leave kernels out.
+  AxisTexts axes;
+  /// Whether each repeat writes the same output, so that the check cannot notice one repeat less.
+  std::function<bool(const Fields& params)> repeats_overwrite;
+};
+
+/// For `repeats_overwrite`.
+inline bool in_every_row(const Fields& /*params*/) { return true; }
+
 struct Benchmark {
   std::string name;
   std::string summary;
@@ -59,6 +70,8 @@ struct Benchmark {
   /// Adds what shows only across a device's rows, such as where a curve is flat.
   std::function<void(std::span<Result>)> conclude;
   bool is_workload = false;  ///< `gpubench all` leaves it out unless it is named.
+  Description description;
+  TestHints tests;
 };
 
 }  // namespace gpubench

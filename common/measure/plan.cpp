@@ -17,6 +17,44 @@ namespace {
   throw InputError(fmt::format("these values combine to over {} cases", kMaxCases));
 }
 
+Notation notation_of(Axis::Kind kind) {
+  switch (kind) {
+    case Axis::Kind::count: return Notation::count;
+    case Axis::Kind::bytes: return Notation::bytes;
+    case Axis::Kind::path: return Notation::path;
+    default: return Notation::plain;
+  }
+}
+
+Plot default_plot(const Benchmark& benchmark) {
+  using enum Axis::Kind;
+  Plot plot{
+      .title = benchmark.summary, .x_scale = Plot::Scale::categories, .guide = Plot::Guide::peak};
+  for (const Axis& axis : benchmark.axes) {
+    const bool is_numeric = axis.kind == index || axis.kind == count || axis.kind == bytes;
+    if (!is_numeric && plot.x_scale != Plot::Scale::categories) continue;
+    plot.x = {axis.name};
+    if (is_numeric) plot.x_scale = axis.kind == index ? Plot::Scale::linear : Plot::Scale::log;
+  }
+  for (const Axis& axis : benchmark.axes) {
+    if (axis.name != plot.x.front()) plot.curves.push_back(axis.name);
+  }
+  return plot;
+}
+
+/// The benchmark's own description, and what follows from its axes and its cases.
+Description describe(const Benchmark& benchmark, std::span<const PlannedCase> cases) {
+  Description description = benchmark.description;
+  description.name = benchmark.name;
+  for (const Axis& axis : benchmark.axes) {
+    if (const Notation notation = notation_of(axis.kind); notation != Notation::plain)
+      description.params.push_back({axis.name, axis.name, notation});
+  }
+  for (const PlannedCase& each : cases) add_unit(description, each.body.unit);
+  if (description.plot && description.plot->x.empty()) description.plot = default_plot(benchmark);
+  return description;
+}
+
 }  // namespace
 
 Selection::Selection(Benchmark benchmark, const AxisTexts& given)
@@ -96,6 +134,8 @@ std::vector<PlannedCase> Selection::plan(const Device& device) const {
     if (chosen.axis.kind == Axis::Kind::path) shorten_paths_in_ids(chosen.axis.name, cases);
   }
   for (PlannedCase& each : cases) each.body = benchmark_.plan(device, each.params);
+  const auto description = std::make_shared<const Description>(describe(benchmark_, cases));
+  for (PlannedCase& each : cases) each.description = description;
   return cases;
 }
 

@@ -1,7 +1,7 @@
 // From what the user asked for to the list of cases on one device.
 #pragma once
 
-#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,14 +9,12 @@
 
 namespace gpubench {
 
-/// The text of each use of an axis's option, by the axis's name.
-using AxisTexts = std::map<std::string, std::vector<std::string>>;
-
 struct PlannedCase {
   std::string id;
   std::string benchmark;
   Fields params;
   Case body;
+  std::shared_ptr<const Description> description = Result::empty_description();
 };
 
 class Selection {

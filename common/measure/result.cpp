@@ -5,6 +5,22 @@
 
 namespace gpubench {
 
+std::shared_ptr<const Description> Result::empty_description() {
+  static const auto kEmpty = std::make_shared<const Description>();
+  return kEmpty;
+}
+
+bool Result::id_starts_with(const std::string& start) const {
+  return id.starts_with(start.empty() ? benchmark : benchmark + '/' + start);
+}
+
+std::optional<SmokeRow::Part> Result::smoke_part() const {
+  for (const SmokeRow& each : description->smoke) {
+    if (id == benchmark + '/' + each.row) return each.part;
+  }
+  return std::nullopt;
+}
+
 std::vector<std::vector<Result*>> sweeps_along(const std::string& axis, std::span<Result> rows) {
   std::map<std::string, std::vector<Result*>> by_id;
   for (Result& row : rows) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +12,7 @@
 #include "common/base/fields.hpp"
 #include "common/device/limits.hpp"
 #include "common/measure/check.hpp"
+#include "common/measure/description.hpp"
 
 namespace gpubench {
 
@@ -59,7 +61,15 @@ struct Result {
   std::optional<Check> check;
   Fields metrics;
   std::vector<std::string> warnings;
+  /// Shared by the benchmark's rows. Never null.
+  std::shared_ptr<const Description> description = empty_description();
 
+  static std::shared_ptr<const Description> empty_description();
+
+  /// Whether the id goes on with `start` after the benchmark's name.
+  [[nodiscard]] bool id_starts_with(const std::string& start) const;
+  /// Empty unless this is a row that `smoke` runs, whichever command ran it.
+  [[nodiscard]] std::optional<SmokeRow::Part> smoke_part() const;
   [[nodiscard]] double spread() const { return stats ? stats->spread : 0; }
 };
 

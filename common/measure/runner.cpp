@@ -118,7 +118,8 @@ Result planned_result(const Device& device, const PlannedCase& planned) {
           .variability = planned.body.variability,
           .limited_by = planned.body.limited_by,
           .metrics = planned.body.metrics,
-          .warnings = planned.body.warnings};
+          .warnings = planned.body.warnings,
+          .description = planned.description};
 }
 
 std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,

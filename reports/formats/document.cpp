@@ -8,7 +8,7 @@
 #include "common/base/text.hpp"
 #include "reports/formats/csv.hpp"
 #include "reports/formats/json.hpp"
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 
 namespace gpubench {
 namespace {
@@ -24,8 +24,8 @@ TestCase test_of(const Result& row) {
   if (row.status == Status::skipped || row.status == Status::planned)
     test.verdict = Verdict::skipped;
   if (row.value && !row.reason) {
-    const Term unit = unit_term(row.benchmark, row.unit);
-    test.message = fmt::format("{} {}", unit.show(*row.value), unit.label);
+    const Quantity unit = unit_of(row);
+    test.message = fmt::format("{} {}", show(*row.value, unit), unit.label);
   }
   return test;
 }

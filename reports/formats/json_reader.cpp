@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <set>
 
 #include "common/base/host_memory.hpp"
@@ -21,8 +21,10 @@ constexpr std::int64_t kLargestInteger = std::int64_t{1} << 53;
 /// Each parameter and metric is a CSV column of every row, so their number is bounded.
 constexpr std::size_t kMostFieldNames = 256;
 
-/// Version 0.1.0 put the whole paths of these axes in its ids.
-constexpr std::array kPathAxes{"matrix", "shapes"};
+/// Of the entries in each list of a benchmark's description.
+constexpr std::size_t kMostDescribed = 256;
+
+using Descriptions = std::map<std::string, std::shared_ptr<const Description>>;
 
 template <class T>
 T decode(const JsonNode& node);
@@ -103,6 +105,33 @@ void check_rows(const JsonNode& results, const Report& report) {
   }
 }
 
+Descriptions read_descriptions(const JsonNode& list) {
+  Descriptions descriptions;
+  for (const JsonNode& entry : list.elements()) {
+    const auto each = std::make_shared<const Description>(decode<Description>(entry));
+    if (std::max({each->units.size(), each->params.size(), each->metrics.size(), each->notes.size(),
+                  each->headlines.size(), each->smoke.size()}) > kMostDescribed)
+      entry.fail(fmt::format("a list has over {} entries", kMostDescribed));
+    descriptions[each->name] = each;
+  }
+  return descriptions;
+}
+
+void attach_descriptions(const JsonNode& file, std::vector<Result>& rows) {
+  static const Descriptions kOfFirstRelease = read_descriptions(first_release().at("benchmarks"));
+  const auto list = file.find("benchmarks");
+  const Descriptions descriptions = list ? read_descriptions(*list) : kOfFirstRelease;
+  for (Result& row : rows) {
+    if (descriptions.contains(row.benchmark)) row.description = descriptions.at(row.benchmark);
+  }
+  // Version 0.1.0 also put whole paths in its ids.
+  for (const auto& [name, description] : kOfFirstRelease) {
+    for (const Quantity& param : description->params) {
+      if (param.notation == Notation::path) shorten_paths_in_ids(param.name, rows);
+    }
+  }
+}
+
 }  // namespace
 
 Report read_report(const JsonNode& file) {
@@ -117,7 +146,7 @@ Report read_report(const JsonNode& file) {
   return within_memory("reading " + file.file(), [&] {
     auto report = decode<Report>(file);
     check_rows(file.at("results"), report);
-    for (const char* axis : kPathAxes) shorten_paths_in_ids(axis, report.results);
+    attach_descriptions(file, report.results);
     for (Result& result : report.results) {
       result.params = params_in_axis_order(result);
       add_limited_by(result);

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "reports/formats/json.hpp"
 #include "reports/formats/keys.hpp"
@@ -45,6 +46,12 @@ std::string dump(const Json& document) {
 std::string to_json(const Report& report) {
   Json document{{"schema_version", kSchemaVersion}};
   document.update(encode(report));
+  Json& descriptions = document["benchmarks"] = Json::array();
+  std::set<std::string> described{""};
+  for (const Result& row : report.results) {
+    if (described.insert(row.description->name).second)
+      descriptions.push_back(encode(*row.description));
+  }
   return dump(document);
 }
 

@@ -106,6 +106,56 @@ void for_each_key(Is<Result> auto& result, auto visit) {
   visit("warnings", result.warnings);
 }
 
+void for_each_key(Is<Quantity> auto& quantity, auto visit) {
+  visit("name", quantity.name);
+  visit("label", quantity.label);
+  visit("notation", quantity.notation);
+  visit("bar", quantity.bar);
+}
+
+void for_each_key(Is<Note> auto& note, auto visit) {
+  visit("text", note.text);
+  visit("kind", note.kind);
+  visit("unless", note.unless);
+}
+
+void for_each_key(Is<Headline> auto& headline, auto visit) {
+  visit("label", headline.label);
+  visit("rows", headline.rows);
+  visit("metrics", headline.metrics);
+  visit("only_plotted", headline.only_plotted);
+}
+
+void for_each_key(Is<SmokeRow> auto& smoke, auto visit) {
+  visit("row", smoke.row);
+  visit("part", smoke.part);
+}
+
+void for_each_key(Is<Plot> auto& plot, auto visit) {
+  visit("title", plot.title);
+  visit("x", plot.x);
+  visit("x_label", plot.x_label);
+  visit("x_scale", plot.x_scale);
+  visit("y", plot.y);
+  visit("y_scale", plot.y_scale);
+  visit("panels", plot.panels);
+  visit("curves", plot.curves);
+  visit("guide", plot.guide);
+  visit("model", plot.model);
+  visit("point_label", plot.point_label);
+}
+
+void for_each_key(Is<Description> auto& description, auto visit) {
+  visit("name", description.name);
+  visit("units", description.units);
+  visit("params", description.params);
+  visit("metrics", description.metrics);
+  visit("notes", description.notes);
+  visit("headlines", description.headlines);
+  visit("smoke", description.smoke);
+  visit("plot", description.plot);
+}
+
 void for_each_key(Is<Report> auto& report, auto visit) {
   visit("run", report.run);
   visit("devices", report.devices);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "common/base/text.hpp"
@@ -54,7 +55,9 @@ std::string to_markdown(const Page& page) {
     if (!notes.empty()) blocks.push_back(notes);
     std::string drawing;
     for (const std::string& line : section.drawing) drawing += printable(line) + '\n';
-    if (!drawing.empty()) blocks.push_back("```\n" + drawing + "```\n");
+    // Longer than any run of backquotes inside it.
+    const std::string fence = std::string(3 + std::ranges::count(drawing, '`'), '`') + '\n';
+    if (!drawing.empty()) blocks.push_back(fmt::format("{0}{1}{0}", fence, drawing));
   }
   return join(blocks, "\n");
 }

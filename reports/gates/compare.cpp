@@ -12,7 +12,7 @@
 #include "reports/gates/health.hpp"
 #include "reports/gates/loss.hpp"
 #include "reports/gates/row_pairs.hpp"
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 
 namespace gpubench {
 namespace {
@@ -134,11 +134,11 @@ std::vector<std::string> hardware_notes(const Report& base, const Report& fresh)
     if (other->name != device.name)
       differences.push_back(fmt::format("{} to {}", other->name, device.name));
     for (const char* key : kKeys) {
-      const Term term = property_term(key);
-      const std::string before = term.show(other->properties[key]);
-      const std::string after = term.show(device.properties[key]);
+      const Quantity quantity = property_quantity(key);
+      const std::string before = show(other->properties[key], quantity);
+      const std::string after = show(device.properties[key], quantity);
       if (before != after && other->properties.has(key) && device.properties.has(key))
-        differences.push_back(fmt::format("{}: {} to {}", term.label, before, after));
+        differences.push_back(fmt::format("{}: {} to {}", quantity.label, before, after));
     }
     if (!differences.empty())
       notes.push_back(fmt::format("device {} differs from the base: {}", device.index,
@@ -151,14 +151,14 @@ std::vector<std::string> hardware_notes(const Report& base, const Report& fresh)
 std::string format_gain(double lost) { return fmt::format("{:+.1f}%", 0 - 100 * lost); }
 
 void add_table_row(const Line& line, Section& section) {
-  const Term unit = unit_term(line.either().benchmark, line.either().unit);
+  const Quantity unit = unit_of(line.either());
   Tone tone = exit_code(line.change) == ExitCode::ok ? Tone::good : Tone::bad;
   if (line.change >= Change::unjudged) tone = Tone::plain;
   section.add_row({{std::to_string(line.device)},
                    {short_name(line.either())},
-                   {unit.show(line.base_value)},
-                   {unit.show(line.fresh_value)},
-                   {std::string(unit.label)},
+                   {show(line.base_value, unit)},
+                   {show(line.fresh_value, unit)},
+                   {unit.label},
                    {line.loss ? format_gain(*line.loss) : "-"},
                    {line.allowed ? format_percent(-*line.allowed) : "-"},
                    {name_of(line.change), tone}});

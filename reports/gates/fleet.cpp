@@ -23,7 +23,8 @@ std::string group_name(const DeviceRecord& device) {
 /// Figures are alike only if they were taken alike, on like links and under like power limits.
 std::string series_name(const DeviceRecord& device, const Result& row) {
   std::string name = row.id + (is_only_a_burst(row) ? " in a burst" : "");
-  if (row.benchmark == "transfer") name += " of " + to_text(or_null(row.peak.value));
+  if (row.limited_by >= LimitedBy::gpu_and_host && row.peak.value == row.peak.rated)
+    name += " of " + to_text(or_null(row.peak.value));
   if (const PowerLimit power = power_limit_of(device); power.is_lowered() && is_power_capped(row))
     name += " at " + to_text(or_null(power.watts));
   return name;

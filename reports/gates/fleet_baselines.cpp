@@ -7,7 +7,7 @@
 
 #include "common/measure/sampling/statistics.hpp"
 #include "reports/gates/health.hpp"
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 #include "reports/reference/recordings.hpp"
 
 namespace gpubench {
@@ -20,12 +20,12 @@ Comparison compare_figures(const Result& row, const Figure& base, const Figure& 
                            double threshold, const char* baseline) {
   const Ruling ruling = judge_loss(row.unit, base, figure, threshold);
   if (exit_code(ruling.change) == ExitCode::ok) return {ruling.change};
-  const Term unit = unit_term(row.benchmark, row.unit);
+  const Quantity unit = unit_of(row);
   if (figure.is_unsteady()) return {ruling.change, row.id + ": " + ruling.doubt.value()};
-  return {ruling.change,
-          fmt::format("{} is {} behind {}: {} against {} {}{}", row.id,
-                      format_percent(ruling.loss.value()), baseline, unit.show(figure.value),
-                      unit.show(base.value), unit.label, ruling.doubt ? "; " + *ruling.doubt : "")};
+  return {ruling.change, fmt::format("{} is {} behind {}: {} against {} {}{}", row.id,
+                                     format_percent(ruling.loss.value()), baseline,
+                                     show(figure.value, unit), show(base.value, unit), unit.label,
+                                     ruling.doubt ? "; " + *ruling.doubt : "")};
 }
 
 /// Rows further from their peak depend on which parts of the chip a card was left with.

@@ -13,16 +13,21 @@
 #include "common/measure/sampling/statistics.hpp"
 #include "reports/gates/link_health.hpp"
 #include "reports/gates/loss.hpp"
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 
 namespace gpubench {
 namespace {
 
 using Verdict = Health::Verdict;
+using Part = SmokeRow::Part;
 using Texts = std::vector<std::string>;
 
 bool is_under(std::optional<double> value, const Value& floor) {
   return value && as_number(floor) > value;
+}
+
+bool is_arithmetic(const Result& row) {
+  return row.smoke_part() == Part::arithmetic || row.smoke_part() == Part::tensor;
 }
 
 bool is_unsteady(const Result& row) { return row.value && Figure::of(row).is_unsteady(); }
@@ -54,7 +59,7 @@ Texts likely_causes(const std::vector<const Result*>& rows, const std::vector<Sm
   std::set<std::string> causes;
   bool on_chip = false;
   for (const Result* row : rows) {
-    on_chip = on_chip || row->benchmark != "global";
+    on_chip = on_chip || row->smoke_part() != Part::dram;
     for (const std::string& reason : row->stats.value().throttle_reasons) {
       if (!throttle::is_fault(reason)) causes.insert("likely cause: throttling, by " + reason);
     }
@@ -75,14 +80,12 @@ Texts likely_causes(const std::vector<const Result*>& rows, const std::vector<Sm
 }  // namespace
 
 std::optional<double> wide_floor(const Floors& floors, const Result& row) {
-  if (row.id == "shmem/mode=load/width=128") return floors.shared;
-  if (row.id == "global/mode=read/width=128" || row.id == "global/mode=copy/width=128")
-    return floors.dram;
+  const std::optional<Part> part = row.smoke_part();
+  if (part == Part::shared) return floors.shared;
+  if (part == Part::dram) return floors.dram;
+  if (part == Part::link) return floors.link;
+  if (part == Part::arithmetic) return floors.arithmetic;
   // How near tensor cores come to their peak depends on the instruction, so no floor fits all.
-  if (row.id == "compute/type=fp32") return floors.arithmetic;
-  if (row.id.starts_with("transfer/direction=to-") &&
-      row.id.ends_with("/memory=pinned/engine=copy/size=134217728"))
-    return floors.link;
   return std::nullopt;
 }
 
@@ -111,7 +114,7 @@ const Result* HealthJudge::recorded(const Result& row) const {
   // Arrays that little free memory has cut short lose more to a kernel's start and end.
   if (as_number(row.params["size"]) < as_number(found->params["size"])) return nullptr;
   // Another link has another overhead.
-  return row.benchmark != "transfer" || found->peak.value == row.peak.value ? &*found : nullptr;
+  return row.smoke_part() != Part::link || found->peak.value == row.peak.value ? &*found : nullptr;
 }
 
 bool HealthJudge::is_held_by_lowered_limit(const Result& row) const {
@@ -120,9 +123,9 @@ bool HealthJudge::is_held_by_lowered_limit(const Result& row) const {
 
 bool HealthJudge::mark(Result& row) const {
   if (!row.value) return true;
-  const bool is_link = row.benchmark == "transfer";
+  const bool is_link = row.smoke_part() == Part::link;
   // DRAM's peak does not follow the clock, and yet a card that is starved of power falls short.
-  const bool is_starved_dram = row.benchmark == "global" && is_held_by_lowered_limit(row);
+  const bool is_starved_dram = row.smoke_part() == Part::dram && is_held_by_lowered_limit(row);
   const Result* const reference = is_link || is_starved_dram ? nullptr : recorded(row);
   std::optional<double> floor = wide_floor(floors_, row);
   if (reference != nullptr) floor = floors_.of_reference * reference->fraction_of_peak.value();
@@ -130,12 +133,12 @@ bool HealthJudge::mark(Result& row) const {
 
   // On-chip peaks follow the clock, so a share alone would pass a GPU whose clock has fallen.
   const bool has_full_power = !is_held_by_lowered_limit(row);
-  if (row.benchmark == "shmem" && device_.reported.clock_hz > 0 && has_full_power) {
+  if (row.smoke_part() == Part::shared && device_.reported.clock_hz > 0 && has_full_power) {
     row.metrics.set("clock_floor_hz",
                     static_cast<double>(device_.reported.clock_hz) *
                         (reference != nullptr ? floors_.of_reference : floors_.clock));
   }
-  if (row.benchmark == "compute" && reference != nullptr && has_full_power)
+  if (is_arithmetic(row) && reference != nullptr && has_full_power)
     row.metrics.set("rate_floor", floors_.of_reference_rate * reference->value.value());
 
   const bool meets = misses(row).empty() && throttle_faults(row).empty();
@@ -182,8 +185,8 @@ Texts HealthJudge::remarks(std::span<const Result> rows) const {
     if (!row.value) continue;
     const Result* const reference = recorded(row);
     if (!row.metrics.has("floor")) unjudged.push_back(short_name(row));
-    has_short_arrays |= reference_ && row.benchmark == "global" && reference == nullptr;
-    if (row.benchmark == "transfer" && reference != nullptr && misses(row).empty() &&
+    has_short_arrays |= reference_ && row.smoke_part() == Part::dram && reference == nullptr;
+    if (row.smoke_part() == Part::link && reference != nullptr && misses(row).empty() &&
         row.value < floors_.of_reference * reference->value.value()) {
       remarks.push_back(fmt::format("{} is {} under the recorded run; is the host busy?",
                                     short_name(row),
@@ -234,7 +237,7 @@ Health HealthJudge::conclude(std::span<const Result> rows, const Observations& s
   append(slow, likely_causes(slow_rows, seen.sm_times));
 
   if (std::ranges::none_of(rows, [](const Result& row) {
-        return (row.benchmark == "global" || row.benchmark == "compute") &&
+        return (row.smoke_part() == Part::dram || is_arithmetic(row)) &&
                (!row.value || row.metrics.has("floor"));
       }))
     doubts.emplace_back("neither memory nor arithmetic could be judged: their peaks are unknown");

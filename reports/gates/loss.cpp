@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 
 namespace gpubench {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "common/base/text.hpp"
 #include "common/measure/sampling/statistics.hpp"
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 
 namespace gpubench {
 namespace {
@@ -26,15 +26,16 @@ std::string bank_line(std::string_view label, std::int64_t first, std::int64_t b
 
 std::optional<Section> counter_section(std::span<const Result> rows) {
   Section section{.title = "counters, for one repeat", .columns = {{"row"}, {"counter"}}};
-  for (const Term& term : counter_terms())
-    section.columns.push_back({std::string(term.label), true});
+  for (const Quantity& quantity : counter_quantities())
+    section.columns.push_back({quantity.label, true});
   for (const Result& row : rows) {
     const std::string reason = to_text(row.metrics["counters_reason"]);
     if (!reason.empty() && std::ranges::count(section.notes, reason) == 0)
       section.notes.push_back(reason);
     if (!as_number(row.metrics["dram_bytes"]) && !as_number(row.metrics["counted"])) continue;
-    std::vector<Cell> cells{{distinct_name(row, rows)}, {Term{}.show(row.metrics["counted_as"])}};
-    for (const Term& term : counter_terms()) cells.push_back({term.show(row.metrics[term.key])});
+    std::vector<Cell> cells{{distinct_name(row, rows)}, {show(row.metrics["counted_as"])}};
+    for (const Quantity& quantity : counter_quantities())
+      cells.push_back({show(row.metrics[quantity.name], quantity)});
     section.add_row(cells);
   }
   if (section.rows() > 0) return section;
@@ -47,17 +48,17 @@ std::optional<Section> per_sm_section(const Result& row) {
   const Reals ids = as_reals(row.metrics["sm_ids"]);
   const Reals figures = as_reals(row.metrics["per_sm"]);
   if (ids.empty() || ids.size() != figures.size()) return std::nullopt;
-  const Term unit = unit_term(row.benchmark, row.unit);
+  const Quantity unit = unit_of(row);
   const Summary summary = summarize(figures);
   const double slowest = is_time(row.unit) ? summary.max : summary.min;
   Section section{.title = fmt::format("{}: {} of each SM", short_name(row), unit.label),
                   .notes = {fmt::format(
                       "from {} to {}, with a median of {}; the slowest is SM {}",
-                      unit.show(summary.min), unit.show(summary.max), unit.show(summary.median),
+                      show(summary.min, unit), show(summary.max, unit), show(summary.median, unit),
                       ids[std::ranges::find(figures, slowest) - figures.begin()])}};
   for (std::size_t i = 0; i < ids.size(); ++i) {
     if (i % kPerLine == 0) section.drawing.push_back(fmt::format("SM {:<5}", ids[i]));
-    section.drawing.back() += fmt::format(" {:>6}", unit.show(figures[i]));
+    section.drawing.back() += fmt::format(" {:>6}", show(figures[i], unit));
   }
   return section;
 }
@@ -82,9 +83,8 @@ std::optional<Section> bank_section(const Result& row) {
   }
   Section section{
       .title = fmt::format(
-          "{} of {}, {}: lanes {} are served together, {}", to_text(row.params["access"]),
-          to_text(row.params["tile"]), to_text(row.metrics["layout"]),
-          Term{}.show(row.metrics["group_lanes"]),
+          "{}: lanes {} are served together, {}", join(notes_for(row, Note::Kind::bank_map)),
+          show(row.metrics["group_lanes"]),
           cells.size() == 1 ? "in one pass" : fmt::format("in {} passes", cells.size()))};
   for (std::int64_t first = 0; first < count("banks"); first += kBanksPerLine) {
     const std::int64_t shown = std::min(kBanksPerLine, count("banks"));

@@ -26,7 +26,7 @@ struct Section {
   std::string title;
   std::vector<Column> columns;  ///< All of one length.
   std::vector<std::string> notes;
-  std::vector<std::string> drawing;  ///< Lines in a fixed-width font. None starts with a backquote.
+  std::vector<std::string> drawing;  ///< Lines in a fixed-width font.
 
   void add_row(const std::vector<Cell>& cells) {
     for (std::size_t i = 0; i < cells.size(); ++i) columns.at(i).cells.push_back(cells[i]);

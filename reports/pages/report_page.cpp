@@ -7,7 +7,7 @@
 
 #include "common/base/text.hpp"
 #include "reports/pages/detail_sections.hpp"
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 #include "reports/pages/result_section.hpp"
 #include "reports/pages/summary.hpp"
 
@@ -21,25 +21,27 @@ Section device_heading(const DeviceRecord& device, bool planned) {
 
 std::vector<std::string> device_summary(const DeviceRecord& device) {
   const Fields& properties = device.properties;
-  const auto show = [&](std::string_view key) { return property_term(key).show(properties[key]); };
+  const auto text = [&](std::string_view key) {
+    return show(properties[key], property_quantity(key));
+  };
   std::string chip =
-      fmt::format("{} {}s at {}, {} cache, {}", show("sms"), sm_name(device.arch), show("clock_hz"),
-                  show("last_level_cache_bytes"), show("memory_bytes"));
+      fmt::format("{} {}s at {}, {} cache, {}", text("sms"), sm_name(device.arch), text("clock_hz"),
+                  text("last_level_cache_bytes"), text("memory_bytes"));
   if (const auto* ecc = std::get_if<bool>(&properties["ecc"]))
     chip += *ecc ? ", ECC on" : ", ECC off";
   if (as_number(properties["pcie_lanes"]))
-    chip += fmt::format(", PCIe {} x{}", show("pcie_generation"), show("pcie_lanes"));
+    chip += fmt::format(", PCIe {} x{}", text("pcie_generation"), text("pcie_lanes"));
   if (as_number(properties["pcie_max_lanes"]))
-    chip += fmt::format(" (maximum {} x{})", show("pcie_max_generation"), show("pcie_max_lanes"));
-  return {chip, fmt::format("memory clock {}, data rate {}, bus {}", show("memory_clock_hz"),
-                            show("memory_data_rate"), show("memory_bus_bits"))};
+    chip += fmt::format(" (maximum {} x{})", text("pcie_max_generation"), text("pcie_max_lanes"));
+  return {chip, fmt::format("memory clock {}, data rate {}, bus {}", text("memory_clock_hz"),
+                            text("memory_data_rate"), text("memory_bus_bits"))};
 }
 
 Section property_section(const Fields& properties) {
   Section section{.columns = {{"property"}, {"value"}}};
-  for (const Term& term : property_terms()) {
-    if (properties[term.key] == Value()) continue;
-    section.add_row({{std::string(term.label)}, {term.show(properties[term.key])}});
+  for (const Quantity& quantity : property_quantities()) {
+    if (properties[quantity.name] == Value()) continue;
+    section.add_row({{quantity.label}, {show(properties[quantity.name], quantity)}});
   }
   return section;
 }
@@ -50,12 +52,12 @@ Section health_section(const Health& health, std::span<const Result> rows) {
       .columns = {{"row"}, {"measured", true}, {""}, {"share", true}, {"floor", true}, {"check"}},
       .notes = health.causes};
   for (const Result& row : rows) {
-    const Term unit = unit_term(row.benchmark, row.unit);
+    const Quantity unit = unit_of(row);
     const auto floor = as_number(row.metrics["floor"]);
     const bool is_slow = row.metrics["meets_floor"] == Value(false);
     section.add_row({{short_name(row)},
-                     {unit.show(or_null(row.value))},
-                     {std::string(unit.label)},
+                     {show(or_null(row.value), unit)},
+                     {unit.label},
                      {.text = row.fraction_of_peak ? format_percent(*row.fraction_of_peak) : "-",
                       .bar = row.fraction_of_peak},
                      {floor ? format_percent(*floor) : "-"},
@@ -68,7 +70,7 @@ Section health_section(const Health& health, std::span<const Result> rows) {
     }
     if (row.metrics.has("rate_floor")) {
       section.notes.push_back(fmt::format("{}: with a floor of {} {}", short_name(row),
-                                          unit.show(row.metrics["rate_floor"]), unit.label));
+                                          show(row.metrics["rate_floor"], unit), unit.label));
     }
   }
   if (rows.empty()) return section;

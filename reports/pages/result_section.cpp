@@ -8,7 +8,7 @@
 #include <set>
 
 #include "common/base/text.hpp"
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 
 namespace gpubench {
 namespace {
@@ -32,19 +32,20 @@ bool ran_off_rated_clock(const Result& row) {
 class SectionBuilder {
  public:
   explicit SectionBuilder(std::span<const Result> rows)
-      : rows_(rows), unit_(unit_term(rows.front().benchmark, rows.front().unit)) {}
+      : rows_(rows), unit_(unit_of(rows.front())) {}
 
   Section build() {
     const bool measured = !any([](const Result& row) { return row.status == Status::planned; });
     section_.title =
         rows_.front().benchmark + add_params() + (measured ? "" : ": peaks, not measurements");
-    for (const Term& term : metric_terms()) add_field(term, &Result::metrics);
+    for (const Quantity& quantity : metric_columns(rows_.front()))
+      add_field(quantity, &Result::metrics);
     if (measured) {
       add_measured_columns();
     } else {
       add_planned_columns();
     }
-    explain_metrics();
+    add_described_notes();
     if (any(is_inferred)) {
       section_.notes.emplace_back("~ inferred: no source states a value that this peak rests on");
     }
@@ -65,15 +66,15 @@ class SectionBuilder {
     section_.columns.push_back(std::move(column));
   }
 
-  void add_field(const Term& term, Fields Result::* fields) {
-    const auto value = [&](const Result& row) { return (row.*fields)[term.key]; };
+  void add_field(const Quantity& quantity, Fields Result::* fields) {
+    const auto value = [&](const Result& row) { return (row.*fields)[quantity.name]; };
     if (!any([&](const Result& row) { return value(row) != Value(); })) return;
     const bool numeric = any([&](const Result& row) { return as_number(value(row)).has_value(); });
-    add_column(term.label, numeric, [&](const Result& row) {
-      return Cell{.text = term.show(value(row)),
-                  .bar = term.bar ? as_number(value(row)) : std::nullopt};
+    add_column(quantity.label, numeric, [&](const Result& row) {
+      return Cell{.text = show(value(row), quantity),
+                  .bar = quantity.bar ? as_number(value(row)) : std::nullopt};
     });
-    has_bar_ = has_bar_ || term.bar;
+    has_bar_ = has_bar_ || quantity.bar;
   }
 
   /// Where there are many, those that all rows share get no column, and are returned for the title.
@@ -82,11 +83,11 @@ class SectionBuilder {
     const Fields& params = rows_.front().params;
     std::vector<std::string> common;
     for (const auto& param : params) {
-      const Term term = param_term(rows_.front().benchmark, param.first);
+      const Quantity quantity = param_quantity(rows_.front(), param.first);
       if (std::distance(params.begin(), params.end()) >= kMany && is_common_to(rows_, param)) {
-        common.push_back(fmt::format("{} {}", term.label, term.show(param.second)));
+        common.push_back(fmt::format("{} {}", quantity.label, show(param.second, quantity)));
       } else {
-        add_field(term, &Result::params);
+        add_field(quantity, &Result::params);
       }
     }
     return common.empty() ? "" : " (" + join(common) + ")";
@@ -112,13 +113,13 @@ class SectionBuilder {
   }
 
   [[nodiscard]] std::string show_value(const Result& row) const {
-    if (row.metrics.has("estimate")) return "(" + unit_.show(row.metrics["estimate"]) + ")";
-    return unit_.show(or_null(row.value));
+    if (row.metrics.has("estimate")) return "(" + show(row.metrics["estimate"], unit_) + ")";
+    return show(or_null(row.value), unit_);
   }
 
   void add_extreme(std::string_view heading, double Stats::* extreme) {
     add_column(heading, true, [&](const Result& row) {
-      return Cell{unit_.show(row.stats ? Value(*row.stats.*extreme) : Value())};
+      return Cell{show(row.stats ? Value(*row.stats.*extreme) : Value(), unit_)};
     });
   }
 
@@ -141,7 +142,7 @@ class SectionBuilder {
         return Cell{row.clock_hz ? fmt::format("{:.0f}", *row.clock_hz / 1e6) : "-"};
       });
       add_column("rated", true,
-                 [&](const Result& row) { return Cell{unit_.show(or_null(row.peak.rated))}; });
+                 [&](const Result& row) { return Cell{show(or_null(row.peak.rated), unit_)}; });
     }
     add_column("check", false, [&](const Result& row) {
       return Cell{name_of(row.status) + note_marks(row), tone_of(row.status)};
@@ -152,38 +153,15 @@ class SectionBuilder {
     if (plain_notes_.insert(note).second) section_.notes.push_back(note);
   }
 
-  void add_index(const Result& row) {
-    const std::string comment =
-        fmt::format("// {}, {}", to_text(row.params["tile"]), to_text(row.metrics["layout"]));
-    if (!plain_notes_.insert(comment).second) return;
-    section_.drawing.insert(section_.drawing.end(),
-                            {comment, "index = " + to_text(row.metrics["index"]) + ";"});
-  }
-
-  void explain_metrics() {
+  void add_described_notes() {
     for (const Result& row : rows_) {
+      for (const std::string& note : notes_for(row, Note::Kind::line)) add_note(note);
+      for (const std::string& code : notes_for(row, Note::Kind::code)) {
+        if (!plain_notes_.insert(code).second) continue;
+        for (const std::string_view line : split(code, '\n')) section_.drawing.emplace_back(line);
+      }
       const Fields& metrics = row.metrics;
-      if (metrics.has("plateau")) {
-        add_note(fmt::format(
-            "{} plateau of {}: {} {}, up to {}", to_text(metrics["plateau"]),
-            row.params.begin() == row.params.end() ? "" : to_text(row.params.begin()->second),
-            unit_.show(metrics["plateau_value"]), unit_.label,
-            param_term(row.benchmark, "size").show(metrics["plateau_end_bytes"])));
-      }
-      if (metrics.has("advice")) add_note(to_text(metrics["advice"]));
       if (metrics.has("estimate")) add_note("(in brackets): estimated, and not measured");
-      if (metrics.has("nonzeros")) {
-        const auto count = [&](const char* name) {
-          return param_term(row.benchmark, "rows").show(metrics[name]);
-        };
-        add_note(fmt::format("{}: {} x {}, with {} nonzeros", to_text(row.params["matrix"]),
-                             count("rows"), count("columns"), count("nonzeros")));
-      }
-      if (metrics.has("products") && !row.params.has("count")) {
-        add_note(fmt::format("products in {}: {}", to_text(row.params["shapes"]),
-                             param_term(row.benchmark, "count").show(metrics["products"])));
-      }
-      if (metrics.has("index")) add_index(row);
       if (const auto idle = as_number(metrics["idle_watts"]))
         add_note(fmt::format("idle power: {:.0f} W", *idle));
     }
@@ -226,7 +204,7 @@ class SectionBuilder {
   }
 
   std::span<const Result> rows_;
-  Term unit_;
+  Quantity unit_;
   Section section_;
   bool has_peaks_ = any([](const Result& row) { return row.peak.value.has_value(); });
   bool has_bar_ = false;

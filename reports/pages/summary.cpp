@@ -3,52 +3,44 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <set>
 
 #include "common/base/text.hpp"
-#include "reports/pages/glossary.hpp"
+#include "reports/pages/labels.hpp"
 
 namespace gpubench {
 namespace {
 
-struct Headline {
-  std::string_view label;
-  std::string_view id_start;
-  std::string_view plateau;  ///< Where given, the line shows the middle of that plateau.
-};
-
-constexpr auto kHeadlines = std::to_array<Headline>({
-    {"Shared memory", "shmem/"},
-    {"L1", "cache/mode=read/", "L1"},
-    {"L2", "cache/mode=read", "L2"},
-    {"DRAM read", "global/mode=read/"},
-    {"DRAM write", "global/mode=write/"},
-    {"DRAM copy", "global/mode=copy/"},
-    {"Host to GPU", "transfer/direction=to-device/"},
-    {"GPU to host", "transfer/direction=to-host/"},
-    {"GPU to GPU", "transfer/direction=peer/"},
-    {"fp16", "compute/type=fp16"},
-    {"fp32", "compute/type=fp32"},
-    {"fp64", "compute/type=fp64"},
-    {"Tensor fp16", "compute/type=tensor-fp16"},
-    {"Tensor fp8", "compute/type=tensor-fp8"},
-    {"Shared latency", "latency/memory=shared"},
-    {"L1 latency", "latency/memory=global/", "L1"},
-    {"L2 latency", "latency/memory=global/", "L2"},
-    {"DRAM latency", "latency/memory=global/", "DRAM"},
-    {"Launch in a stream", "launch/cost=stream"},
-    {"Launch in a graph", "launch/cost=graph"},
-});
-
-/// Higher for a row that suits the line better: the fastest, or the nearest to its plateau.
+/// Higher for a row that suits the line better.
 std::optional<double> merit(const Headline& headline, const Result& row) {
-  if (!row.id.starts_with(headline.id_start) || row.status != Status::passed || !row.value)
+  const auto has = [&](const Fields::Entry& metric) {
+    return row.metrics[metric.first] == metric.second;
+  };
+  if (row.status != Status::passed || !row.value || !row.id_starts_with(headline.rows) ||
+      !std::ranges::all_of(headline.metrics, has))
     return std::nullopt;
-  if (headline.plateau.empty()) return row.value;
   const auto plateau = as_number(row.metrics["plateau_value"]);
-  if (!plateau || to_text(row.metrics["plateau"]) != headline.plateau) return std::nullopt;
-  return -std::abs(*row.value - *plateau);
+  return plateau ? -std::abs(*row.value - *plateau) : row.value;
+}
+
+/// Each headline's label and row. Rates come before times.
+std::vector<std::pair<std::string, const Result*>> headline_rows(std::span<const Result> rows) {
+  std::vector<std::pair<std::string, const Result*>> lines;
+  std::set<std::string> seen;
+  for (const Result& first : rows) {
+    if (!seen.insert(first.benchmark).second) continue;
+    for (const Headline& headline : first.description->headlines) {
+      const auto merit_of = [&](const Result& row) {
+        return row.benchmark == first.benchmark ? merit(headline, row) : std::nullopt;
+      };
+      const Result& best = *std::ranges::max_element(rows, {}, merit_of);
+      if (merit_of(best) && !headline.only_plotted) lines.emplace_back(headline.label, &best);
+    }
+  }
+  std::ranges::stable_partition(lines,
+                                [](const auto& line) { return !is_time(line.second->unit); });
+  return lines;
 }
 
 }  // namespace
@@ -56,16 +48,14 @@ std::optional<double> merit(const Headline& headline, const Result& row) {
 Section summary_section(std::span<const Result> rows) {
   Section section{.title = "Summary",
                   .columns = {{""}, {"measured", true}, {"peak", true}, {""}, {"share", true}}};
-  for (const Headline& headline : kHeadlines) {
-    const Result& row = *std::ranges::max_element(
-        rows, {}, [&](const Result& each) { return merit(headline, each); });
-    if (!merit(headline, row)) continue;
-    const Term unit = unit_term(row.benchmark, row.unit);
+  for (const auto& [label, best] : headline_rows(rows)) {
+    const Result& row = *best;
+    const Quantity unit = unit_of(row);
     const auto share = row.fraction_of_peak;
-    section.add_row({{std::string(headline.label)},
-                     {unit.show(or_null(row.value))},
+    section.add_row({{label},
+                     {show(or_null(row.value), unit)},
                      {show_peak(row)},
-                     {std::string(unit.label)},
+                     {unit.label},
                      {.text = share ? format_percent(*share) : "-", .bar = share}});
   }
   std::vector<std::string> counts;

@@ -46,11 +46,11 @@ class FakeStopwatch : public Stopwatch {
   Batch time(const Launch& launch, std::int64_t repeats, int count,
              const Untimed& untimed) override {
     Batch batch{.throttle_reasons = gpu_.throttle_reasons};
-    if (!untimed.reset) launch(lead_repeats(repeats));
+    if (!untimed.reset) launch({}, lead_repeats(repeats));
     if (untimed.poison) untimed.poison();
     for (int i = 0; i < count; ++i, ++samples) {
       if (untimed.reset) untimed.reset();
-      launch(repeats);
+      launch({}, repeats);
       batch.samples.push_back({gpu_.seconds(repeats, samples), gpu_.clock_hz(samples)});
       batch.host_seconds += gpu_.host_over_event_time * batch.samples.back().seconds;
     }
@@ -59,12 +59,12 @@ class FakeStopwatch : public Stopwatch {
 
   void run(const Launch& launch, std::int64_t repeats, const std::string& label) override {
     labels.push_back(label);
-    launch(repeats);
+    launch({}, repeats);
   }
 
   SustainedRun sustain(const Launch& launch, std::int64_t repeats, double seconds) override {
     if (!gpu_.watts) return {};
-    launch(repeats);
+    launch({}, repeats);
     SustainedRun run{std::llround(seconds / gpu_.seconds(repeats, samples)), seconds};
     for (int millisecond = 0; millisecond < 1e3 * seconds; ++millisecond) {
       run.readings.push_back(
@@ -77,7 +77,7 @@ class FakeStopwatch : public Stopwatch {
                             const std::vector<Counter>& /*counters*/) override {
     std::vector<Counts> counts;
     for (const std::int64_t each : repeats) {
-      launch(each);
+      launch({}, each);
       counts.push_back(gpu_.counts(each));
     }
     return counts;
@@ -89,7 +89,7 @@ class FakeStopwatch : public Stopwatch {
   double time_lost_to_others() override { return gpu_.time_lost_to_others; }
 
   [[nodiscard]] Launch busy_work() const override {
-    return [](std::int64_t) {};
+    return [](StreamRef, std::int64_t) {};
   }
 
   int samples = 0;
@@ -122,20 +122,22 @@ struct FakeBackend : Backend {
 inline Benchmark fake_benchmark(const std::function<Check(std::int64_t n)>& verdict = [](auto) {
   return check_one("a number", 7, 7);
 }) {
-  return {.name = "fake",
-          .summary = "For tests",
-          .axes = {{.name = "n", .help = "Row", .kind = Axis::Kind::index, .defaults = "1..3"}},
-          .plan = [verdict](const Device& device, const Fields& params) -> Case {
-            return {.work = 132 * 64 * 1980.0,
-                    .limit = shared_limit(device, {Direction::load}, 32),
-                    .claim = {.counter = Counter::shared_bytes, .wavefronts_per_request = 1},
-                    .run = [verdict, n = params.integer("n")](Harness& harness) {
-                      const Timing timing = harness.measure([](std::int64_t) {});
-                      Outcome outcome(timing, verdict(n));
-                      outcome.metrics = {{"bytes_per_clock_per_sm", 64.5}};
-                      return outcome;
-                    }};
-          }};
+  return {
+      .name = "fake",
+      .summary = "For tests",
+      .axes = {{.name = "n", .help = "Row", .kind = Axis::Kind::index, .defaults = "1..3"}},
+      .plan = [verdict](const Device& device, const Fields& params) -> Case {
+        return {.work = 132 * 64 * 1980.0,
+                .limit = shared_limit(device, {Direction::load}, 32),
+                .claim = {.counter = Counter::shared_bytes, .wavefronts_per_request = 1},
+                .run = [verdict, n = params.integer("n")](Harness& harness) {
+                  const Timing timing = harness.measure([](StreamRef, std::int64_t) {});
+                  Outcome outcome(timing, verdict(n));
+                  outcome.metrics = {{"bytes_per_clock_per_sm", 64.5}};
+                  return outcome;
+                }};
+      },
+      .description = {.metrics = {{"bytes_per_clock_per_sm", "B/clk/SM", Notation::one_decimal}}}};
 }
 
 }  // namespace gpubench::testing

@@ -27,7 +27,8 @@ class CutShortDeathTest : public Program {
       benchmark.plan = [&](const Device& /*device*/, const Fields& /*params*/) {
         return Case{.work = 1, .run = [&](Harness& harness) {
                       if (++started == number) trouble();
-                      return Outcome(harness.measure([](std::int64_t) {}), check_one("", 1, 1));
+                      return Outcome(harness.measure([](StreamRef, std::int64_t) {}),
+                                     check_one("", 1, 1));
                     }};
       };
     }

@@ -106,6 +106,30 @@ def test_a_prediction_can_be_drawn_without_a_measurement(gpubench, plot, tmp_pat
     assert "no rows for cache" in plot("plan.json", "-o", "a.png", "--figure", "cache").stderr
 
 
+def test_a_released_result_keeps_its_figures_columns_and_notes(gpubench, plot, tmp_path):
+    released = Path(__file__).parents[1] / "data" / "sweeps-0.1.0.json"
+    assert plot(released, "-o", "out").returncode == 0
+    figures = {file.stem for file in (tmp_path / "out").iterdir()}
+    assert figures == {"banks", "cache", "peaks", "roofline", "staging"}
+    shown = gpubench("show", released).stdout
+    for text in ("B/clk/SM", "L1 plateau of read: 33,224 GB/s", "index = ", "8 KiB", "Summary"):
+        assert text in shown
+
+
+def test_a_description_stays_text_and_cannot_name_a_file_elsewhere(saved, plot, tmp_path):
+    def rename(document):
+        document["benchmarks"][0]["name"] = "../away"
+        document["benchmarks"][0]["plot"]["title"] = '"><script>'
+        for row in document["results"]:
+            row["benchmark"] = "../away"
+
+    result = saved("a.json", only="roofline", change=rename)
+    assert plot(result, "-o", "out").returncode == 0
+    assert [file.name for file in (tmp_path / "out").iterdir()] == ["___away.png"]
+    assert plot(result, "-o", "a.html").returncode == 0
+    assert "script" not in dict(Page(tmp_path / "a.html").tags)
+
+
 def test_a_bad_file_is_named_with_its_cause(plot, tmp_path, bad_file_cause):
     done = plot("bad.json", "-o", "out.png")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <filesystem>
 
 #include "common/base/errors.hpp"
 #include "common/base/quantities.hpp"
@@ -186,11 +187,14 @@ void add_gpu_commands(CLI::App& app, std::span<const Benchmark> benchmarks, Requ
     if (request.selections.empty()) throw InputError("--only and --skip leave no benchmark");
   });
 
-  CLI::App& smoke =
-      add_command(app, "smoke", Command::smoke, "Is this GPU healthy? Takes a second", request);
-  add_outputs(smoke, request);
-  add_device(smoke, request);
-  add_arch_table(smoke, request);
+  if (std::ranges::any_of(benchmarks,
+                          [](const Benchmark& each) { return !each.description.smoke.empty(); })) {
+    CLI::App& smoke = add_command(app, "smoke", Command::smoke,
+                                  "Is this GPU healthy? Takes two seconds", request);
+    add_outputs(smoke, request);
+    add_device(smoke, request);
+    add_arch_table(smoke, request);
+  }
 
   CLI::App& device = add_command(app, "device", Command::device,
                                  "The GPU's properties, and each of its peaks", request);
@@ -258,7 +262,8 @@ Request parse_command_line(const std::vector<std::string>& argv,
                            std::span<const Benchmark> benchmarks, const std::string& version) {
   Request request;
   AxisTexts given;
-  CLI::App app("GPU microbenchmarks, each verified and beside its theoretical peak.", "gpubench");
+  CLI::App app("GPU microbenchmarks, each verified and beside its theoretical peak.",
+               std::filesystem::path(argv.at(0)).filename().string());
   app.ignore_case()->require_subcommand(0, 1)->footer(kFooter);
   app.option_defaults()->ignore_case();
   app.set_version_flag("--version", version);
@@ -281,6 +286,14 @@ Request parse_command_line(const std::vector<std::string>& argv,
   if (request.command == Command::print) throw InputError("no command was given (see --help)");
   if (request.command == Command::show && request.files.empty()) request.files = {"h100-sxm"};
   return request;
+}
+
+std::vector<std::string> with_default_command(std::vector<std::string> argv,
+                                              std::span<const Benchmark> benchmarks) {
+  const bool has_command = argv.size() > 1 && (!argv[1].starts_with('-') || argv[1] == "--version");
+  if (benchmarks.size() == 1 && !has_command)
+    argv.insert(argv.begin() + 1, benchmarks.front().name);
+  return argv;
 }
 
 bool asks_for_json_on_stdout(const std::vector<std::string>& argv) {

@@ -15,4 +15,8 @@ Request parse_command_line(const std::vector<std::string>& argv,
 /// Whether `--json -` is there. It holds even for a command line that does not parse.
 bool asks_for_json_on_stdout(const std::vector<std::string>& argv);
 
+/// A program with one benchmark runs it when it is given no command.
+std::vector<std::string> with_default_command(std::vector<std::string> argv,
+                                              std::span<const Benchmark> benchmarks);
+
 }  // namespace gpubench

@@ -107,6 +107,22 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
+Description description() {
+  return {
+      .metrics = {{"level", "level"},
+                  {"bytes_per_clock_per_sm", "B/clk/SM", Notation::one_decimal},
+                  {"plateau_value", "", Notation::giga},
+                  {"plateau_end_bytes", "", Notation::bytes}},
+      .notes = {{"{plateau} plateau of {mode}: {plateau_value} GB/s, up to {plateau_end_bytes}"}},
+      .headlines = {{"L1", "mode=read/", {{"plateau", "L1"}}},
+                    {"L2", "mode=read", {{"plateau", "L2"}}}},
+      .plot = Plot{.title = "Bandwidth against working set",
+                   .x = {"size"},
+                   .x_label = "working set of all SMs",
+                   .y_scale = Plot::Scale::log,
+                   .curves = {"mode", "width"}}};
+}
+
 }  // namespace
 
 Benchmark cache_benchmark() {
@@ -121,12 +137,12 @@ Benchmark cache_benchmark() {
                    {.name = "size",
                     .help = "The working set of all SMs together, for read, read-l2 and write",
                     .kind = Axis::Kind::bytes,
-                    .least = 1,
                     .defaults = "from L1 to DRAM",
                     .sweep = default_sizes,
                     .applies = sweeps_size}},
           .plan = plan,
-          .conclude = name_plateaus};
+          .conclude = name_plateaus,
+          .description = description()};
 }
 
 }  // namespace gpubench

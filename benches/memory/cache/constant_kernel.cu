@@ -67,8 +67,9 @@ Outcome run_constant(Harness& harness, bool divergent, int bits, std::int64_t bl
                      : constant_kernel<false, decltype(width)::value>;
   });
   const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        gpu::launch(kernel, {blocks, kConstantThreads}, static_cast<int>(repeats), sums.data());
+      [&](StreamRef stream, std::int64_t repeats) {
+        gpu::launch(kernel, {blocks, kConstantThreads, 0, stream}, static_cast<int>(repeats),
+                    sums.data());
       },
       {}, {.poison = [&] { gpu::fill(sums, RandomWords(harness.seed(), 1)); }});
   const gpu::Buffer expected(expected_sums(table, divergent, bits / 32, timing.repeats));

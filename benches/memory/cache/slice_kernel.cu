@@ -134,8 +134,8 @@ Outcome time_slices(Harness& harness, const Slices& slices) {
   const auto kernel =
       slices.lockstep ? slice_kernel<Mode, Bits, true> : slice_kernel<Mode, Bits, false>;
   const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        gpu::launch(kernel, {slices.blocks, slices.threads}, path, slices,
+      [&](StreamRef stream, std::int64_t repeats) {
+        gpu::launch(kernel, {slices.blocks, slices.threads, 0, stream}, path, slices,
                     static_cast<int>(repeats * slices.steps), random, sums.data());
       },
       {.sample_seconds = 4e-3, .most_samples = 10},

@@ -55,6 +55,19 @@ Case plan(const Device& device, const Fields& params) {
               working_set < kLeastBytesAheadOfHost ? LimitedBy::gpu_and_host : LimitedBy::gpu};
 }
 
+Description description() {
+  return {.metrics = {{"level", "level"},
+                      {"threads_per_block", "block"},
+                      {"bytes_per_thread", "B/thread"}},
+          .headlines = {{"DRAM read", "mode=read/", {{"level", "DRAM"}}},
+                        {"DRAM write", "mode=write/", {{"level", "DRAM"}}},
+                        {"DRAM copy", "mode=copy/", {{"level", "DRAM"}}},
+                        {"DRAM triad", "mode=triad/", {{"level", "DRAM"}}, true}},
+          .smoke = {{"mode=read/width=128", SmokeRow::Part::dram},
+                    {"mode=copy/width=128", SmokeRow::Part::dram}},
+          .plot = std::nullopt};
+}
+
 }  // namespace
 
 Benchmark global_benchmark() {
@@ -67,10 +80,13 @@ Benchmark global_benchmark() {
                    {.name = "size",
                     .help = "Bytes in each array",
                     .kind = Axis::Kind::bytes,
-                    .least = 1,
                     .defaults = "follows the cache and the free memory",
                     .automatic = default_size}},
-          .plan = plan};
+          .plan = plan,
+          .description = description(),
+          .tests = {.repeats_overwrite = [](const Fields& params) {
+            return writes_c(params.choice<StreamMode>("mode"));
+          }}};
 }
 
 }  // namespace gpubench

@@ -118,7 +118,7 @@ class StreamRun {
     std::vector<Launch> launches;
     launches.reserve(std::size(kShapes));
     for (const Shape shape : kShapes) {
-      launches.push_back(each_repeat([this, shape] { sweep(shape); }));
+      launches.push_back(each_repeat([this, shape](StreamRef stream) { sweep(shape, stream); }));
     }
     const std::size_t best = harness.fastest(launches);
 
@@ -152,7 +152,7 @@ class StreamRun {
   static constexpr std::array<Shape, 7> kShapes{
       {{256, 16}, {256, 16, 4}, {256, 16, 6}, {512, 16}, {1024, 16}, {128, 64}, {256, 64}}};
 
-  void sweep(Shape shape) {
+  void sweep(Shape shape, StreamRef stream) {
     // So that an int can count what is left, and a grid stays within HIP's 2^32 threads.
     constexpr std::int64_t kElementsPerLaunch = std::int64_t{1} << 30;
     const auto kernel = shape.bytes_per_thread == 16 ? stream_kernel<Mode, Bits, 16, Memory>
@@ -162,7 +162,7 @@ class StreamRun {
     const std::int64_t ballast = limit == 0 ? 0 : shared_bytes_ / (limit + 1) + 1;
     for (std::int64_t begin = 0; begin < elements_; begin += kElementsPerLaunch) {
       const std::int64_t end = std::min(begin + kElementsPerLaunch, elements_);
-      gpu::launch(kernel, {divide_up(end - begin, shape.tile()), shape.threads, ballast},
+      gpu::launch(kernel, {divide_up(end - begin, shape.tile()), shape.threads, ballast, stream},
                   elements(a_), elements(b_), elements(c_), sum_.adder(), data_, begin, end);
     }
   }

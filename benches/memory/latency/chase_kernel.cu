@@ -130,14 +130,14 @@ class Chaser {
 
   /// Always on one SM.
   Launch launch_of(const Step& step) {
-    return [this, step](std::int64_t repeats) {
-      step(grid(), turn(sm_of_block_.front()), static_cast<int>(repeats));
+    return [this, step](StreamRef stream, std::int64_t repeats) {
+      step(grid().on(stream), turn(sm_of_block_.front()), static_cast<int>(repeats));
     };
   }
 
   /// `warm` comes before an SM's first step.
   Outcome time(const Step& step, const Step& warm = [](gpu::Grid, Turn, int) {}) {
-    launch_of(warm)(0);
+    launch_of(warm)({}, 0);
     const Timing timing = harness_.measure(launch_of(step), {.most_samples = 10});
 
     SmFigures seconds;

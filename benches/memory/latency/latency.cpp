@@ -66,6 +66,24 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
+Description description() {
+  return {
+      .metrics = {{"level", "level"},
+                  {"cycles", "cycles", Notation::one_decimal},
+                  {"plateau_value", "", Notation::nano},
+                  {"plateau_end_bytes", "", Notation::bytes}},
+      .notes = {{"{plateau} plateau of {memory}: {plateau_value} ns, up to {plateau_end_bytes}"}},
+      .headlines = {{"Shared latency", "memory=shared"},
+                    {"L1 latency", "memory=global/", {{"plateau", "L1"}}},
+                    {"L2 latency", "memory=global/", {{"plateau", "L2"}}},
+                    {"DRAM latency", "memory=global/", {{"plateau", "DRAM"}}}},
+      .plot = Plot{.title = "Latency against size",
+                   .x = {"size"},
+                   .x_label = "size of the chain",
+                   .y_scale = Plot::Scale::log,
+                   .curves = {"memory"}}};
+}
+
 }  // namespace
 
 Benchmark latency_benchmark() {
@@ -85,7 +103,8 @@ Benchmark latency_benchmark() {
                     .sweep = default_sizes,
                     .applies = has_size}},
           .plan = plan,
-          .conclude = name_plateaus};
+          .conclude = name_plateaus,
+          .description = description()};
 }
 
 }  // namespace gpubench

@@ -31,6 +31,19 @@ Case plan(const Device& device, const Fields& params) {
   return request_case(device, traffic);
 }
 
+Description description() {
+  return {.metrics = request_metrics(),
+          .plot = Plot{.title = "Bank conflicts, measured and predicted",
+                       .x = {"stride"},
+                       .x_label = "stride, in elements",
+                       .x_scale = Plot::Scale::linear,
+                       .y = "cycles_per_request",
+                       .y_scale = Plot::Scale::log,
+                       .panels = {"width"},
+                       .curves = {"mode"},
+                       .model = "predicted_cycles"}};
+}
+
 }  // namespace
 
 Benchmark banks_benchmark() {
@@ -48,7 +61,8 @@ Benchmark banks_benchmark() {
                     .kind = Axis::Kind::pattern,
                     .most = kHighestElement,
                     .replaces = "stride"}},
-          .plan = plan};
+          .plan = plan,
+          .description = description()};
 }
 
 }  // namespace gpubench

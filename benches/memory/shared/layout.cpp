@@ -175,13 +175,22 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
+Description description() {
+  return {.metrics = request_metrics(),
+          .notes = {{"{advice}"},
+                    {"// {tile}, {layout}\nindex = {index};", Note::Kind::code},
+                    {"{access} of {tile}, {layout}", Note::Kind::bank_map}},
+          .plot = std::nullopt};
+}
+
 }  // namespace
 
 Benchmark layout_benchmark() {
   return {.name = "layout",
           .summary = "What a tile's layout in shared memory costs, and which is best",
           .axes = layout_axes(),
-          .plan = plan};
+          .plan = plan,
+          .description = description()};
 }
 
 }  // namespace gpubench

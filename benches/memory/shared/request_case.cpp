@@ -87,4 +87,11 @@ Case request_case(const Device& device, const SharedTraffic& traffic) {
   return result;
 }
 
+std::vector<Quantity> request_metrics() {
+  return {{"cycles_per_request", "cycles", Notation::two_decimals},
+          {"predicted_cycles", "predicted", Notation::prefixed},
+          {"conflict_degree", "ways"},
+          {"bandwidth_left", "left", Notation::percent, true}};
+}
+
 }  // namespace gpubench

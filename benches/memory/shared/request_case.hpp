@@ -14,4 +14,7 @@ SharedTraffic request_traffic(const Device& device, SharedMode mode, int bits, I
 
 Case request_case(const Device& device, const SharedTraffic& traffic);
 
+/// The columns of such a case.
+std::vector<Quantity> request_metrics();
+
 }  // namespace gpubench

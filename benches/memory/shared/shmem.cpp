@@ -87,6 +87,15 @@ Case plan(const Device& device, const Fields& params) {
           }};
 }
 
+Description description() {
+  return {.metrics = {{"bytes_per_clock_per_sm", "B/clk/SM", Notation::one_decimal}},
+          .headlines = {{"Shared load", "mode=load/"},
+                        {"Shared store", "mode=store/", {}, true},
+                        {"Shared mixed", "mode=mixed/", {}, true}},
+          .smoke = {{"mode=load/width=128", SmokeRow::Part::shared}},
+          .plot = std::nullopt};
+}
+
 }  // namespace
 
 Benchmark shmem_benchmark() {
@@ -104,11 +113,12 @@ Benchmark shmem_benchmark() {
                    {.name = "threads",
                     .help = "Threads on each SM",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = 65536,
                     .defaults = "enough to saturate",
                     .automatic = saturating_threads}},
-          .plan = plan};
+          .plan = plan,
+          .description = description(),
+          .tests = {.axes = {{"mode", {"all"}}, {"width", {"all"}}}}};
 }
 
 }  // namespace gpubench

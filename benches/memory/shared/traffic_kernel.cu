@@ -53,7 +53,9 @@ Outcome time_shared_traffic(Harness& harness, const SharedTraffic& traffic, doub
   const auto launch = traffic.mode == SharedMode::cluster ? gpu::launch_in_pairs<TrafficArgs, int>
                                                           : gpu::launch<TrafficArgs, int>;
   const Timing timing = harness.measure(
-      [&](std::int64_t repeats) { launch(kernel, grid, args, static_cast<int>(repeats)); },
+      [&](StreamRef stream, std::int64_t repeats) {
+        launch(kernel, grid.on(stream), args, static_cast<int>(repeats));
+      },
       {.sample_seconds = sample_seconds, .first_repeats = 33},
       {.poison = [&] { gpu::fill(output, RandomWords(harness.seed(), 1)); }});
 

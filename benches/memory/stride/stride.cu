@@ -71,8 +71,9 @@ Outcome time_walk(Harness& harness, StridedLoad load, std::int64_t elements, std
   const Walk walk{static_cast<std::uint32_t>(load.stride), static_cast<std::uint32_t>(load.offset),
                   static_cast<std::uint32_t>(elements), RandomWords(harness.seed(), 1)};
   const gpu::GridSum sum;
-  const Launch sweep = each_repeat([&] {
-    gpu::launch(stride_kernel<Gather, Bits>, {loads / kThreads / kLoadsPerThread, kThreads},
+  const Launch sweep = each_repeat([&](StreamRef stream) {
+    gpu::launch(stride_kernel<Gather, Bits>,
+                {loads / kThreads / kLoadsPerThread, kThreads, 0, stream},
                 reinterpret_cast<const gpu::Words<Bits>*>(array.data()), walk, sum.adder());
   });
   const Timing timing = harness.measure(sweep, {.most_samples = 5});
@@ -131,6 +132,13 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
+Description description() {
+  return {.metrics = {{"level", "level"},
+                      {"sectors_per_request", "sectors"},
+                      {"fetched_over_used", "fetched/used", Notation::three_digits}},
+          .plot = std::nullopt};
+}
+
 }  // namespace
 
 Benchmark stride_benchmark() {
@@ -153,7 +161,8 @@ Benchmark stride_benchmark() {
                     .most = kLargestStep,
                     .defaults = "1,2,4,8,16",
                     .applies = only_where("pattern", "misaligned")}},
-          .plan = plan};
+          .plan = plan,
+          .description = description()};
 }
 
 }  // namespace gpubench

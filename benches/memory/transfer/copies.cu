@@ -99,8 +99,9 @@ class HostCopy {
 
 Outcome run_one_way(Harness& harness, const Copies& copies) {
   HostCopy copy(copies, copies.route == Route::to_device, harness.seed());
-  const Timing timing = harness.measure([&](std::int64_t repeats) { copy.launch(repeats); }, kPace,
-                                        {.poison = [&] { copy.poison(); }});
+  const Timing timing =
+      harness.measure([&](StreamRef, std::int64_t repeats) { copy.launch(repeats); }, kPace,
+                      {.poison = [&] { copy.poison(); }});
   return {timing, copy.check()};
 }
 
@@ -109,7 +110,7 @@ Outcome run_both_ways(Harness& harness, const Copies& copies) {
   HostCopy out(copies, false, harness.seed());
   const int device = gpu::current_device();
   // Two threads, because a pageable copy holds up the one that asks for it.
-  const auto launch = [&](std::int64_t repeats) {
+  const auto launch = [&](StreamRef, std::int64_t repeats) {
     auto outward = std::async(std::launch::async, [&] {
       const gpu::DeviceScope scope(device);
       out.launch(repeats);
@@ -143,8 +144,8 @@ Outcome run_to_peer(Harness& harness, const Copies& copies) {
     gpu::wait_for_device();
   };
   const Timing timing = harness.measure(
-      [&](std::int64_t repeats) {
-        enqueue(copies, destination->data(), source.data(), repeats, nullptr);
+      [&](StreamRef stream, std::int64_t repeats) {
+        enqueue(copies, destination->data(), source.data(), repeats, stream);
       },
       kPace, {.poison = poison});
   const gpu::DeviceScope scope(copies.peer.index);

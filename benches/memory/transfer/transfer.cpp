@@ -107,6 +107,23 @@ Case plan(const std::shared_ptr<PinnedBlocks>& spare, const Device& device, cons
   return result;
 }
 
+Description description() {
+  return {.metrics = {{"link", "link"}, {"numa_node", "node"}},
+          .headlines = {{"Host to GPU", "direction=to-device/"},
+                        {"GPU to host", "direction=to-host/"},
+                        {"GPU to GPU", "direction=peer/"}},
+          .smoke = {{"direction=to-device/memory=pinned/engine=copy/size=134217728",
+                     SmokeRow::Part::link},
+                    {"direction=to-host/memory=pinned/engine=copy/size=134217728",
+                     SmokeRow::Part::link}},
+          .plot = Plot{.title = "Transfers",
+                       .x = {"size"},
+                       .x_label = "size of each copy",
+                       .panels = {"direction"},
+                       .curves = {"memory", "peer", "engine"},
+                       .guide = Plot::Guide::peak}};
+}
+
 }  // namespace
 
 Benchmark transfer_benchmark() {
@@ -136,7 +153,9 @@ Benchmark transfer_benchmark() {
                 .least = 4,
                 .defaults = "4KiB to 128MiB",
                 .sweep = default_sizes}},
-      .plan = std::bind_front(plan, std::make_shared<PinnedBlocks>())};
+      .plan = std::bind_front(plan, std::make_shared<PinnedBlocks>()),
+      .description = description(),
+      .tests = {.repeats_overwrite = in_every_row}};
 }
 
 }  // namespace gpubench

@@ -139,6 +139,22 @@ bool is_drawn(const Fields& earlier) {
   return from_name<Distribution>(earlier.text("shapes")).has_value();
 }
 
+Description description() {
+  return {.metrics = {{"bound", "bound"},
+                      {"batch_seconds", "ms", Notation::milli},
+                      {"over_vendor", "/vendor", Notation::ratio},
+                      {"bytes_per_second", "GB/s", Notation::giga},
+                      {"products", "", Notation::count}},
+          .units = {{"FLOP/s", "GFLOP/s", Notation::giga}},
+          .notes = {{.text = "products in {shapes}: {products}", .unless = "count"}},
+          .plot = Plot{.title = "Batched products",
+                       .x = {"shapes", "max-size", "count"},
+                       .x_scale = Plot::Scale::categories,
+                       .y_scale = Plot::Scale::log,
+                       .panels = {"plan"},
+                       .curves = {"kernel"}}};
+}
+
 }  // namespace
 
 Benchmark batched_gemm_benchmark() {
@@ -154,14 +170,12 @@ Benchmark batched_gemm_benchmark() {
                    {.name = "max-size",
                     .help = "The most that m, n and k are drawn up to",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = kLargestSide,
                     .defaults = "8,32,128",
                     .applies = is_drawn},
                    {.name = "count",
                     .help = "Products that are drawn",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = kMostProducts,
                     .defaults = "100k, or fewer of large ones",
                     .sweep = default_count,
@@ -175,7 +189,9 @@ Benchmark batched_gemm_benchmark() {
           .plan = [batches](const Device& device,
                             const Fields& params) { return plan(batches, device, params); },
           .conclude = compare_with_vendor,
-          .is_workload = true};
+          .is_workload = true,
+          .description = description(),
+          .tests = {.axes = {{"count", {"100"}}}, .repeats_overwrite = in_every_row}};
 }
 
 }  // namespace gpubench

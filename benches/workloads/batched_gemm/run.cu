@@ -219,7 +219,7 @@ Outcome run_batch(Harness& harness, const Device& device, const std::vector<Shap
     method.plan();
     gpu::wait_for_device();
     // The wait keeps one batch's planning from hiding behind the products of the one before.
-    launches.push_back(each_repeat([=] {
+    launches.push_back(each_repeat([=](StreamRef) {
       if (job.plans_each_time) method.plan();
       method.multiply();
       if (job.plans_each_time) gpu::wait_for_device();

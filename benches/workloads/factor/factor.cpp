@@ -84,6 +84,20 @@ std::vector<Value> default_ops(const Device& /*device*/, const Fields& earlier) 
   return {"factor", "solve"};
 }
 
+Description description() {
+  return {.metrics = {{"bound", "bound"},
+                      {"scaled_residual", "residual", Notation::two_decimals},
+                      {"batch_seconds", "ms", Notation::milli},
+                      {"over_vendor", "/vendor", Notation::ratio},
+                      {"bytes_per_second", "GB/s", Notation::giga}},
+          .units = {{"FLOP/s", "GFLOP/s", Notation::giga}},
+          .plot = Plot{.title = "Batched factorisations",
+                       .x = {"n"},
+                       .y_scale = Plot::Scale::log,
+                       .panels = {"method", "type"},
+                       .curves = {"kernel", "op"}}};
+}
+
 }  // namespace
 
 Benchmark factor_benchmark() {
@@ -109,7 +123,6 @@ Benchmark factor_benchmark() {
                    {.name = "count",
                     .help = "Matrices in the batch",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = kMostMatrices,
                     .defaults = "follows the cache and the free memory",
                     .sweep = default_count},
@@ -118,7 +131,9 @@ Benchmark factor_benchmark() {
                     .choices = {"on-chip", "vendor"}}},
           .plan = plan,
           .conclude = compare_with_vendor,
-          .is_workload = true};
+          .is_workload = true,
+          .description = description(),
+          .tests = {.axes = {{"count", {"100"}}}, .repeats_overwrite = in_every_row}};
 }
 
 }  // namespace gpubench

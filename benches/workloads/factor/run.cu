@@ -96,12 +96,12 @@ class Factoring {
                                         info_.data()};
     const bool solves = job_.solves;
     if (job_.method == Factorisation::lu)
-      return {each_repeat([=, &blas = gpu::blas<T>()] { blas.lu(pointers, solves); })};
+      return {each_repeat([=, &blas = gpu::blas<T>()](StreamRef) { blas.lu(pointers, solves); })};
     if (job_.method == Factorisation::qr)
-      return {each_repeat([=, &blas = gpu::blas<T>()] { blas.qr(pointers, solves); })};
+      return {each_repeat([=, &blas = gpu::blas<T>()](StreamRef) { blas.qr(pointers, solves); })};
     const gpu::Lapack<T>& lapack = gpu::lapack<T>();
-    return {each_repeat([=, &lapack] { lapack.cholesky(pointers, false, solves); }),
-            each_repeat([=, &lapack] { lapack.cholesky(pointers, true, solves); })};
+    return {each_repeat([=, &lapack](StreamRef) { lapack.cholesky(pointers, false, solves); }),
+            each_repeat([=, &lapack](StreamRef) { lapack.cholesky(pointers, true, solves); })};
   }
 
   [[nodiscard]] Outcome judge(const Timing& timing, bool by_vendor, bool is_upper_cholesky) const {
@@ -125,7 +125,7 @@ class Factoring {
   [[nodiscard]] Launch loop_of_bidiagonals() const {
     const gpu::Lapack<T>& lapack = gpu::lapack<T>();
     const auto scratch = std::make_shared<gpu::Buffer<T>>(lapack.bidiagonal_scratch(job_.n));
-    return each_repeat([&lapack, scratch, all = batch()] {
+    return each_repeat([&lapack, scratch, all = batch()](StreamRef) {
       for (std::int64_t i = 0; i < all.count; ++i)
         lapack.bidiagonalise(all.matrix(i), all.taus + i * all.taus_each(), scratch->data(),
                              all.info + i);
@@ -153,7 +153,7 @@ Outcome run(Harness& harness, const FactorJob& job, bool by_vendor) {
   const Untimed untimed{.reset = [&] { factoring.reset(); }};
   const std::vector<Launch> launches =
       by_vendor ? factoring.vendor_launches()
-                : std::vector{each_repeat([&] { launch_factor(factoring.batch()); })};
+                : std::vector{each_repeat([&](StreamRef) { launch_factor(factoring.batch()); })};
   const std::size_t best = harness.fastest(launches, untimed);
   const Timing timing = harness.measure(launches[best], {.most_samples = 5}, untimed);
   return factoring.judge(timing, by_vendor, best == 1);

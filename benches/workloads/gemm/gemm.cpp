@@ -153,6 +153,23 @@ std::vector<Value> parse_thresholds(std::string_view text) {
   return thresholds;
 }
 
+Description description() {
+  return {.metrics = {{"bound", "bound"},
+                      {"link", "link"},
+                      {"large_share", "large", Notation::small_percent},
+                      {"error", "error", Notation::scientific},
+                      {"max_error", "max error", Notation::scientific},
+                      {"error_over_vendor", "error/vendor", Notation::ratio},
+                      {"over_vendor", "/vendor", Notation::ratio}},
+          .plot = Plot{.title = "Speed beside error",
+                       .x = {"error"},
+                       .x_label = "error against fp64",
+                       .y_scale = Plot::Scale::log,
+                       .panels = {"n", "inputs"},
+                       .curves = {"kernel", "type", "memory-limit"},
+                       .point_label = "threshold"}};
+}
+
 }  // namespace
 
 Benchmark gemm_benchmark() {
@@ -179,7 +196,6 @@ Benchmark gemm_benchmark() {
                    {.name = "n",
                     .help = "Rows and columns of each matrix",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = 1 << 18,
                     .defaults = "8192, or less on a small card",
                     .sweep = default_n},
@@ -198,7 +214,9 @@ Benchmark gemm_benchmark() {
                     .form = "X,..."}},
           .plan = plan,
           .conclude = compare_with_own_type,
-          .is_workload = true};
+          .is_workload = true,
+          .description = description(),
+          .tests = {.axes = {{"n", {"256"}}}, .repeats_overwrite = in_every_row}};
 }
 
 }  // namespace gpubench

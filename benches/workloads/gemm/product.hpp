@@ -45,7 +45,7 @@ struct Product {
                  const std::function<void()>& poison) const {
     constexpr double kLongSeconds = 0.05;
     return harness.measure(
-        each_repeat(once), {.most_samples = 5},
+        each_repeat([&](StreamRef) { once(); }), {.most_samples = 5},
         least_seconds > kLongSeconds ? Untimed{.reset = poison} : Untimed{.poison = poison});
   }
 };

@@ -29,36 +29,36 @@ class Streamer {
   void multiply(Matrix a, Matrix b, Matrix c) {
     // Or copies would run ahead of the stopwatch.
     started_.record();
-    started_.hold_up(inward_.handle());
+    gpu::stream_wait(inward_.handle(), started_);
     for (std::int64_t column = 0; column < c.columns; column += tiles_.side) {
       for (std::int64_t row = 0; row < c.rows; row += tiles_.side) {
         multiply_tile(a.row_block(row, tiles_.side), b.column_block(column, tiles_.side),
                       c.block(row, column, tiles_.side, tiles_.side));
       }
     }
-    for (const Slot& slot : sums_) slot.emptied.hold_up(nullptr);
+    for (const Slot& slot : sums_) gpu::stream_wait(nullptr, slot.emptied);
   }
 
  private:
   void multiply_tile(Matrix a, Matrix b, Matrix c) {
     const Slot& tile = sums_.at(tiles_done_++ % 2);
     const Matrix sums{tile.memory.data(), c.rows, c.columns};
-    tile.emptied.hold_up(nullptr);
+    gpu::stream_wait(nullptr, tile.emptied);
     for (std::int64_t k = 0; k < a.columns; k += tiles_.depth) {
       const Slot& panels = panels_.at(panels_done_++ % 2);
       const std::int64_t depth = std::min(tiles_.depth, a.columns - k);
       const Matrix left{panels.memory.data(), c.rows, depth};
       const Matrix right{panels.memory.data() + panels.memory.size() / 2, depth, c.columns};
-      panels.emptied.hold_up(inward_.handle());
+      gpu::stream_wait(inward_.handle(), panels.emptied);
       gpu::copy_async(left, a.column_block(k, depth), inward_.handle());
       gpu::copy_async(right, b.row_block(k, depth), inward_.handle());
       panels.filled.record(inward_.handle());
-      panels.filled.hold_up(nullptr);
+      gpu::stream_wait(nullptr, panels.filled);
       blas_.multiply(1, left, right, k == 0 ? 0 : 1, sums);
       panels.emptied.record();
     }
     tile.filled.record();
-    tile.filled.hold_up(outward_.handle());
+    gpu::stream_wait(outward_.handle(), tile.filled);
     gpu::copy_async(c, sums, outward_.handle());
     tile.emptied.record(outward_.handle());
   }

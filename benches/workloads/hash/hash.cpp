@@ -48,6 +48,19 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
+Description description() {
+  return {.metrics = {{"requests_per_warp", "loads", Notation::one_decimal},
+                      {"copy_share", "copy", Notation::percent},
+                      {"conflict_share", "conflicts", Notation::percent}},
+          .units = {{"query/s", "Gquery/s", Notation::giga}},
+          .notes = {{"{advice}"}},
+          .plot = Plot{.title = "Hash table queries",
+                       .x = {"queries"},
+                       .x_label = "queries in a launch",
+                       .panels = {"op", "width", "size", "load", "hits"},
+                       .curves = {"kernel"}}};
+}
+
 }  // namespace
 
 Benchmark hash_benchmark() {
@@ -78,7 +91,6 @@ Benchmark hash_benchmark() {
                    {.name = "queries",
                     .help = "In one launch",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = std::int64_t{1} << 32,
                     .defaults = "800,80k,1M,8M,80M"},
                    {.name = "kernel",
@@ -86,7 +98,9 @@ Benchmark hash_benchmark() {
                     .choices = choices_of<HashKernel>()}},
           .plan = plan,
           .conclude = advise_on_kernels,
-          .is_workload = true};
+          .is_workload = true,
+          .description = description(),
+          .tests = {.repeats_overwrite = in_every_row}};
 }
 
 }  // namespace gpubench

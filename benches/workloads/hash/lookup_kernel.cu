@@ -130,8 +130,7 @@ Outcome run(Harness& harness, const Device& device, const Lookups& lookups) {
         reinterpret_cast<Bundle<Key, Answer<Key, Find>>*>(answers.data()),
         probes ? bundles : 0};
     return gpu::replayed(lookups.launches_per_repeat(), [&](gpu::StreamHandle stream) {
-      grid.stream = stream;
-      gpu::launch(kernel, grid, args);
+      gpu::launch(kernel, grid.on(stream), args);
     });
   };
   const std::vector<gpu::Grid> grids = grids_for(device, lookups, kernel, bundles);

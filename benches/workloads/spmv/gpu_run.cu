@@ -158,7 +158,7 @@ Outcome measure(Harness& harness, const Device& device, SparseProblem& problem,
   for (const auto& set_up : set_ups) {
     const Product& product = products.emplace_back(set_up());
     launches.push_back(run.products_per_repeat > 1 ? gpu::replayed(run.products_per_repeat, product)
-                                                   : each_repeat([product] { product(nullptr); }));
+                                                   : each_repeat(product));
   }
   const std::size_t best = harness.fastest(launches, untimed);
   const Timing timing = harness.measure(launches[best], {.most_samples = 15}, untimed);

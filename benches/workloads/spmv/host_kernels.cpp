@@ -24,9 +24,11 @@ Outcome measure(Harness& harness, SparseProblem& problem) {
   const std::vector<T>& values = problem.values<T>();
   const std::vector<T> x = problem.x<T>();
   std::vector<T> y(problem.matrix().rows);
-  const Timing timing = harness.measure(
-      each_repeat([&] { multiply(problem.matrix(), values.data(), x.data(), y.data()); }),
-      {.most_samples = 5}, {.poison = [&] { std::ranges::fill(y, T{NAN}); }});
+  const Timing timing =
+      harness.measure(each_repeat([&](StreamRef) {
+                        multiply(problem.matrix(), values.data(), x.data(), y.data());
+                      }),
+                      {.most_samples = 5}, {.poison = [&] { std::ranges::fill(y, T{NAN}); }});
   Outcome outcome(timing, problem.check(y));
   outcome.metrics.set("host_threads", std::int64_t{omp_get_max_threads()});
   return outcome;

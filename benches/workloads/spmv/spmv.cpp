@@ -107,6 +107,26 @@ std::vector<Value> default_cache(Matrices& matrices, const Device& device, const
   return {"warm", "cold"};
 }
 
+Description description() {
+  return {.metrics = {{"bound", "bound"},
+                      {"setup_seconds", "set-up ms", Notation::milli},
+                      {"over_vendor", "/vendor", Notation::ratio},
+                      {"bytes_per_second", "GB/s", Notation::giga},
+                      {"min_bytes_per_second", "min", Notation::giga},
+                      {"max_bytes_per_second", "max", Notation::giga},
+                      {"rows", "", Notation::count},
+                      {"columns", "", Notation::count},
+                      {"nonzeros", "", Notation::count}},
+          .units = {{"FLOP/s", "GFLOP/s", Notation::giga}},
+          .notes = {{"{matrix}: {rows} x {columns}, with {nonzeros} nonzeros"}},
+          .plot = Plot{.title = "Sparse products",
+                       .x = {"matrix", "rows", "cache"},
+                       .x_scale = Plot::Scale::categories,
+                       .y_scale = Plot::Scale::log,
+                       .panels = {"type"},
+                       .curves = {"kernel"}}};
+}
+
 }  // namespace
 
 Benchmark spmv_benchmark() {
@@ -123,7 +143,6 @@ Benchmark spmv_benchmark() {
                {.name = "rows",
                 .help = "Of a generated matrix",
                 .kind = Axis::Kind::count,
-                .least = 1,
                 .most = kMostGeneratedRows,
                 .defaults = "8M, 1.5M, 4M and 171k",
                 .sweep =
@@ -150,7 +169,9 @@ Benchmark spmv_benchmark() {
       .plan = [matrices](const Device& device,
                          const Fields& params) { return plan(matrices, device, params); },
       .conclude = compare_with_vendor,
-      .is_workload = true};
+      .is_workload = true,
+      .description = description(),
+      .tests = {.axes = {{"rows", {"10k"}}}, .repeats_overwrite = in_every_row}};
 }
 
 }  // namespace gpubench

@@ -21,7 +21,9 @@ __global__ void parent_kernel(TaskGraph graph) {
 Launch dynamic_launch(const TaskGraph& graph) {
   constexpr std::int64_t kRuntimesDefault = 2048;
   gpu::allow_pending_launches(kRuntimesDefault + graph.tiling.tasks());
-  return each_repeat([graph] { gpu::launch(parent_kernel, {graph.tiling.chains(), 1}, graph); });
+  return each_repeat([graph](StreamRef stream) {
+    gpu::launch(parent_kernel, {graph.tiling.chains(), 1, 0, stream}, graph);
+  });
 }
 
 }  // namespace gpubench

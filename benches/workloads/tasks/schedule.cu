@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(TaskGraph::kThreads)
 /// A chain keeps to one stream, which so holds its order.
 Launch stream_launch(const TaskGraph& graph, int count) {
   const auto streams = std::make_shared<std::vector<gpu::Stream>>(count);
-  return each_repeat([=] {
+  return each_repeat([=](StreamRef) {
     for (int step = 0; step < graph.tiling.side(); ++step) {
       for (int chain = 0; chain < graph.tiling.chains(); ++chain) {
         const gpu::StreamHandle stream = (*streams)[chain % count].handle();
@@ -77,7 +77,7 @@ Launch graph_launch(TaskGraph graph) {
     }
   }
   const auto ready = std::make_shared<gpu::Graph>(nodes);
-  return each_repeat([ready] { ready->launch(); });
+  return each_repeat([ready](StreamRef stream) { ready->launch(stream); });
 }
 
 Launch resident_launch(const TaskGraph& graph, const Device& device) {
@@ -87,9 +87,9 @@ Launch resident_launch(const TaskGraph& graph, const Device& device) {
       std::min<std::int64_t>(gpu::prepare(resident_kernel, grid) * device.reported.multiprocessors,
                              graph.tiling.chains() * graph.parts());
   const auto counters = std::make_shared<gpu::Buffer<unsigned>>(graph.tiling.chains() + 1);
-  return each_repeat([=] {
+  return each_repeat([=](StreamRef stream) {
     counters->clear();
-    gpu::launch(resident_kernel, grid, graph, counters->data() + graph.tiling.chains(),
+    gpu::launch(resident_kernel, grid.on(stream), graph, counters->data() + graph.tiling.chains(),
                 counters->data());
   });
 }
@@ -105,7 +105,7 @@ Launch launch_by(Scheduler scheduler, const TaskGraph& graph, const Device& devi
     default: break;
   }
   const std::int64_t n = graph.tiling.n;
-  return each_repeat([&blas = gpu::blas<double>(), graph, n] {
+  return each_repeat([&blas = gpu::blas<double>(), graph, n](StreamRef) {
     blas.multiply(1, {graph.a, n, n}, {graph.b, n, n}, 1, {graph.c, n, n});
   });
 }

@@ -78,6 +78,21 @@ void compare_with_one_stream(std::span<Result> rows) {
   compare_with(rows, "stream", "over_one_stream");
 }
 
+Description description() {
+  return {.metrics = {{"bound", "bound"},
+                      {"tasks", "tasks", Notation::count},
+                      {"setup_seconds", "set-up ms", Notation::milli},
+                      {"seconds_per_task", "us/task", Notation::micro},
+                      {"over_one_stream", "/stream", Notation::ratio},
+                      {"over_vendor", "/vendor", Notation::ratio}},
+          .units = {{"FLOP/s", "GFLOP/s", Notation::giga}},
+          .plot = Plot{.title = "A product as small tasks",
+                       .x = {"tile"},
+                       .y_scale = Plot::Scale::log,
+                       .panels = {"n"},
+                       .curves = {"kernel"}}};
+}
+
 }  // namespace
 
 Benchmark tasks_benchmark() {
@@ -90,13 +105,11 @@ Benchmark tasks_benchmark() {
                    {.name = "n",
                     .help = "Rows and columns of each matrix",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = kLargestN,
                     .defaults = "1024"},
                    {.name = "tile",
                     .help = "Rows and columns of a tile",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = kLargestN,
                     .defaults = "32, or n / 32, to n",
                     .sweep = default_tiles,
@@ -105,7 +118,9 @@ Benchmark tasks_benchmark() {
           .plan = [latest](const Device& device,
                            const Fields& params) { return plan(latest, device, params); },
           .conclude = compare_with_one_stream,
-          .is_workload = true};
+          .is_workload = true,
+          .description = description(),
+          .tests = {.axes = {{"n", {"256"}}}}};
 }
 
 }  // namespace gpubench

@@ -111,7 +111,7 @@ Outcome run(Harness& harness, const Solve& solve) {
   const RandomReals<T> b{{harness.seed(), 1}};
   gpu::fill(l_memory, Triangle<T>{{{harness.seed(), 0}}, n});
   const auto measure = [&](auto once, const std::function<void()>& poison = {}) {
-    return harness.measure(each_repeat(once), {.most_samples = 15},
+    return harness.measure(each_repeat([&](StreamRef) { once(); }), {.most_samples = 15},
                            {.reset = [&] { gpu::fill(x_memory, b); }, .poison = poison});
   };
 

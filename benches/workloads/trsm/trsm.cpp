@@ -91,6 +91,20 @@ void name_best_tiles(std::span<Result> rows) {
   }
 }
 
+Description description() {
+  return {.metrics = {{"bound", "bound"},
+                      {"diagonal_seconds", "diagonal ms", Notation::milli},
+                      {"update_seconds", "updates ms", Notation::milli},
+                      {"scaled_residual", "residual", Notation::two_decimals},
+                      {"over_vendor", "/vendor", Notation::ratio}},
+          .notes = {{"{advice}"}},
+          .plot = Plot{.title = "Tiled triangular solve",
+                       .x = {"tile"},
+                       .y_scale = Plot::Scale::log,
+                       .panels = {"type", "n"},
+                       .curves = {"kernel", "diagonal"}}};
+}
+
 }  // namespace
 
 Benchmark trsm_benchmark() {
@@ -103,7 +117,6 @@ Benchmark trsm_benchmark() {
                    {.name = "n",
                     .help = "Rows, and right-hand sides",
                     .kind = Axis::Kind::count,
-                    .least = 1,
                     .most = kLargestN,
                     .defaults = "16384, or less on a small card",
                     .sweep = default_n},
@@ -121,7 +134,9 @@ Benchmark trsm_benchmark() {
                     .applies = only_where("kernel", "tiled")}},
           .plan = plan,
           .conclude = name_best_tiles,
-          .is_workload = true};
+          .is_workload = true,
+          .description = description(),
+          .tests = {.axes = {{"n", {"256"}}}, .repeats_overwrite = in_every_row}};
 }
 
 }  // namespace gpubench

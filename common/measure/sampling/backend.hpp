@@ -11,27 +11,9 @@
 #include "common/device/device.hpp"
 #include "common/device/pcie.hpp"
 #include "common/measure/sampling/counters.hpp"
+#include "common/measure/sampling/launch.hpp"
 
 namespace gpubench {
-
-/// Queues `repeats` times a case's unit of work: passes of a kernel's loop, or whole kernels.
-using Launch = std::function<void(std::int64_t repeats)>;
-
-template <class Once>
-Launch each_repeat(const Once& once) {
-  return [once](std::int64_t repeats) {
-    for (std::int64_t i = 0; i < repeats; ++i) once();
-  };
-}
-
-/// What a case queues between its timed launches. Either may be empty.
-struct Untimed {
-  /// Comes before each repeat: for work that uses up its input, or must find the cache cold.
-  std::function<void()> reset;
-  /// Spoils the output. Comes after the untimed launches of a batch, so that only timed work can
-  /// satisfy the check.
-  std::function<void()> poison;
-};
 
 /// Of the untimed launch that goes ahead of a batch and hides the host's latency.
 constexpr std::int64_t lead_repeats(std::int64_t repeats) { return (repeats + 7) / 8; }

@@ -90,9 +90,9 @@ std::int64_t Harness::size_sample(const Launch& launch, Pace pace) {
 }
 
 Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const Untimed& untimed) {
-  const Launch tallied = [&](std::int64_t repeats) {
+  const Launch tallied = [&](StreamRef stream, std::int64_t repeats) {
     if (untimed.reset) untimed.reset();
-    if (repeats > 0) launch(repeats);
+    if (repeats > 0) launch(stream, repeats);
     total_repeats_ += repeats;
   };
   // Some counters patch the kernel and slow it manyfold, so the launches are short. What a kernel
@@ -248,7 +248,8 @@ void Harness::watch_clock(const std::function<bool(const Batch&)>& goes_on) {
 }
 
 std::optional<double> Harness::idle_watts() {
-  const auto energy = energy_of(stopwatch_.sustain([](std::int64_t) {}, 1, kEnergySeconds), 1);
+  const auto energy =
+      energy_of(stopwatch_.sustain([](StreamRef, std::int64_t) {}, 1, kEnergySeconds), 1);
   if (!energy) return std::nullopt;
   return energy->watts();
 }

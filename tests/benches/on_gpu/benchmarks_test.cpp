@@ -126,7 +126,10 @@ TEST_F(Benchmarks, TwiceTheWorkTakesTwiceTheTime) {
   Harness harness(*stopwatch, {}, "test");
   harness.bring_clock_up();
   const auto cycles = [&](int times) {
-    return harness.measure([&](std::int64_t repeats) { work(times * repeats); }).cycles().value();
+    return harness
+        .measure([&](StreamRef stream, std::int64_t repeats) { work(stream, times * repeats); })
+        .cycles()
+        .value();
   };
   EXPECT_NEAR(cycles(2) / cycles(1), 2, 0.05);
 }

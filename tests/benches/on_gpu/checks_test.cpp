@@ -33,8 +33,11 @@ class Shirker : public FakeStopwatch {
 
   Batch time(const Launch& launch, std::int64_t repeats, int count,
              const Untimed& untimed) override {
-    return FakeStopwatch::time([&](std::int64_t asked) { launch(asked > 1 ? asked - 1 : asked); },
-                               repeats, count, untimed);
+    return FakeStopwatch::time(
+        [&](StreamRef stream, std::int64_t asked) {
+          launch(stream, asked > 1 ? asked - 1 : asked);
+        },
+        repeats, count, untimed);
   }
 };
 
@@ -49,32 +52,20 @@ class Idler : public FakeStopwatch {
   Batch time(const Launch& launch, std::int64_t repeats, int count,
              const Untimed& untimed) override {
     bool is_lead = !untimed.reset;
-    const auto lead_only = [&](std::int64_t asked) {
-      if (std::exchange(is_lead, false)) launch(asked);
+    const auto lead_only = [&](StreamRef stream, std::int64_t asked) {
+      if (std::exchange(is_lead, false)) launch(stream, asked);
     };
     return FakeStopwatch::time(lead_only, repeats, count, untimed);
   }
 };
-
-/// Each repeat writes the same bytes to the same place, so any one of them leaves the right output.
-bool repeats_overwrite(const PlannedCase& each, bool is_workload) {
-  return each.benchmark == "transfer" || (is_workload && each.benchmark != "tasks") ||
-         (each.benchmark == "global" && writes_c(each.params.choice<StreamMode>("mode")));
-}
 
 TEST_F(Checks, OfEveryCaseFailWhenTimedWorkOrOneRepeatIsLost) {
   Shirker shirker;
   Idler idler;
   int failed = 0;
   for (const Benchmark& benchmark : all_benchmarks()) {
-    AxisTexts given;
-    if (benchmark.name == "shmem") given = {{"mode", {"all"}}, {"width", {"all"}}};
-    if (benchmark.name == "spmv") given = {{"rows", {"10k"}}};
-    if (benchmark.name == "batched-gemm" || benchmark.name == "factor")
-      given = {{"count", {"100"}}};
-    if (benchmark.name == "trsm" || benchmark.name == "tasks" || benchmark.name == "gemm")
-      given = {{"n", {"256"}}};
-    for (const PlannedCase& each : plan(benchmark, device, given)) {
+    const TestHints& hints = benchmark.tests;
+    for (const PlannedCase& each : plan(benchmark, device, hints.axes)) {
       if (each.body.skip_reason) continue;
       const auto passes_on = [&](Stopwatch& faulty) {
         Harness harness(faulty, {}, each.id);
@@ -82,7 +73,7 @@ TEST_F(Checks, OfEveryCaseFailWhenTimedWorkOrOneRepeatIsLost) {
       };
       try {
         EXPECT_FALSE(passes_on(idler)) << each.id;
-        if (!repeats_overwrite(each, benchmark.is_workload)) {
+        if (!hints.repeats_overwrite || !hints.repeats_overwrite(each.params)) {
           EXPECT_FALSE(passes_on(shirker)) << each.id;
         }
         ++failed;

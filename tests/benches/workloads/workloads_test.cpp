@@ -140,7 +140,7 @@ TEST(Workloads, ACaseThatWouldOutlastItsTimeIsSkippedWithItsEstimate) {
   FakeBackend backend;
   const Case slow{.work = 80, .run = [](Harness& harness) -> Outcome {
                     harness.require_time(40);
-                    return {harness.measure([](std::int64_t) {}), check_one("", 1, 1)};
+                    return {harness.measure([](StreamRef, std::int64_t) {}), check_one("", 1, 1)};
                   }};
   const std::vector<PlannedCase> cases{{.body = slow}};
   const Result row = run_cases(card("h200"), cases, backend, {}).front();

@@ -55,7 +55,7 @@ TEST(Counters, KeepTheBooksThatChecksRelyOn) {
   std::int64_t total = 0;
   std::int64_t last = 0;
   const Timing timing =
-      Harness(stopwatch, {.counters = true}, "").measure([&](std::int64_t repeats) {
+      Harness(stopwatch, {.counters = true}, "").measure([&](StreamRef, std::int64_t repeats) {
         total += last = repeats;
       });
   EXPECT_EQ(timing.total_repeats, total);

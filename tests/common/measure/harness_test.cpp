@@ -9,7 +9,7 @@ namespace {
 
 Timing measure(const FakeGpu& gpu, const Settings& settings = {}) {
   FakeStopwatch stopwatch(gpu);
-  return Harness(stopwatch, settings, "").measure([](std::int64_t) {});
+  return Harness(stopwatch, settings, "").measure([](StreamRef, std::int64_t) {});
 }
 
 TEST(Statistics, OneOutlierMovesNeitherMedianNorSpread) {
@@ -77,7 +77,7 @@ TEST(Harness, CountsEveryRepeatThatItAskedFor) {
   FakeStopwatch stopwatch;
   Harness harness(stopwatch, {}, "");
   std::int64_t repeats = 0;
-  const std::vector<Launch> count{[&](std::int64_t more) { repeats += more; }};
+  const std::vector<Launch> count{[&](StreamRef, std::int64_t more) { repeats += more; }};
   harness.fastest(count);
   repeats = 0;
   const Timing timing = harness.measure(count.front());
@@ -89,7 +89,7 @@ TEST(Harness, PicksTheFastestCandidate) {
   FakeStopwatch stopwatch({.seconds = [&](std::int64_t, int) { return cost; }});
   std::vector<Launch> candidates;
   for (const double each : {3e-3, 2e-3, 4e-3})
-    candidates.emplace_back([&, each](auto) { cost = each; });
+    candidates.emplace_back([&, each](auto, auto) { cost = each; });
   EXPECT_EQ(Harness(stopwatch, {}, "").fastest(candidates), 1U);
 }
 
@@ -105,7 +105,7 @@ TEST(Harness, ProfilingLaunchesOnceInANamedRange) {
   FakeStopwatch stopwatch;
   Harness harness(stopwatch, {.profile = true}, "the/id");
   int launches = 0;
-  const std::vector<Launch> candidates(2, [&](std::int64_t) { ++launches; });
+  const std::vector<Launch> candidates(2, [&](StreamRef, std::int64_t) { ++launches; });
   harness.bring_clock_up();
   EXPECT_FALSE(harness.measure(candidates.at(harness.fastest(candidates))).seconds);
   EXPECT_EQ(launches, 1);
@@ -119,8 +119,8 @@ TEST(Harness, AResetComesBeforeEveryRepeatAndIsNeitherTimedNorCounted) {
     return Counts{{Counter::dram_bytes, 1000.0 + 7 * static_cast<double>(repeats)}};
   }});
   Harness harness(stopwatch, {.counters = true}, "test");
-  const Timing timing =
-      harness.measure(each_repeat([&] { order += 'w'; }), {}, {.reset = [&] { order += 'r'; }});
+  const Timing timing = harness.measure(each_repeat([&](StreamRef) { order += 'w'; }), {},
+                                        {.reset = [&] { order += 'r'; }});
   EXPECT_THAT(order, ::testing::MatchesRegex("(r+w)+"));
   EXPECT_EQ(timing.total_repeats, std::ranges::count(order, 'w'));
   EXPECT_EQ(timing.repeats, 1);
@@ -139,7 +139,7 @@ TEST(Harness, OnlyTimedWorkFollowsTheLastPoisoning) {
       samples_before = stopwatch.samples;
     };
     Harness(stopwatch, settings, "")
-        .measure([&](std::int64_t) { ++launches; }, {}, {.poison = poison});
+        .measure([&](StreamRef, std::int64_t) { ++launches; }, {}, {.poison = poison});
     EXPECT_GT(launches, 0);
     EXPECT_EQ(launches, stopwatch.samples - samples_before);
   }
@@ -148,7 +148,7 @@ TEST(Harness, OnlyTimedWorkFollowsTheLastPoisoning) {
 TEST(Harness, ALongRepeatWithAResetIsSampledOnce) {
   FakeStopwatch stopwatch({.seconds = [](std::int64_t, int) { return 0.9; }});
   Harness harness(stopwatch, {}, "test");
-  EXPECT_EQ(harness.measure([](std::int64_t) {}, {}, {.reset = [] {}}).total_repeats, 2);
+  EXPECT_EQ(harness.measure([](StreamRef, std::int64_t) {}, {}, {.reset = [] {}}).total_repeats, 2);
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ class Power : public ::testing::Test {
       return {.work = 1000,
               .run = [this, heavy](Harness& harness) -> Outcome {
                 is_heavy = heavy;
-                const Timing timing = harness.measure([](std::int64_t) {});
+                const Timing timing = harness.measure([](StreamRef, std::int64_t) {});
                 is_heavy = false;
                 return {timing, check_one("", 1, 1)};
               },
@@ -88,7 +88,7 @@ Result row_after_a_late_fall(const std::vector<std::string>& reasons, bool first
     return {.work = 1000, .run = [&](Harness& harness) -> Outcome {
               const bool falls = ++runs == 2;
               clock_hz = falls ? 1900e6 : kRatedHz;
-              const Timing timing = harness.measure([](std::int64_t) {});
+              const Timing timing = harness.measure([](StreamRef, std::int64_t) {});
               clock_hz = kRatedHz;
               return {timing, check_one("", 1, falls && !first_is_right ? 0 : 1)};
             }};

@@ -165,7 +165,8 @@ SmokeResult smoke_with_bad_dram_runs(int bad_runs) {
       return {.work = 0.9,
               .limit = Limit::fixed(1e6, "", Basis::theoretical, {Standing::documented, ""}),
               .run = [&bad_runs, is_dram](Harness& harness) {
-                Outcome outcome(harness.measure([](std::int64_t) {}), check_one("", 1, 1));
+                Outcome outcome(harness.measure([](StreamRef, std::int64_t) {}),
+                                check_one("", 1, 1));
                 if (is_dram && bad_runs-- > 0) outcome.work = 0.1;
                 return outcome;
               }};

@@ -23,9 +23,10 @@ std::string plain_text(std::string bytes) {
 }
 
 bool is_measured_json(const std::string& text) {
-  // A file with sorted keys starts with "devices", and may be cut off before the version.
-  if (!text.starts_with('{') || !(has(text, R"("schema_version")") || has(text, R"("devices")")))
-    return false;
+  // A file with sorted keys may be cut off before the version.
+  const bool has_a_key =
+      has(text, R"("schema_version")") || has(text, R"("devices")") || has(text, R"("headlines")");
+  if (!text.starts_with('{') || !has_a_key) return false;
   try {
     const Report report = read_report(JsonNode::parse(text, ""));
     // A result without rows is `smoke` saying that a node has no GPU.

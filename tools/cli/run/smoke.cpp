@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/text.hpp"
 #include "common/measure/runner.hpp"
 #include "reports/gates/health.hpp"
 #include "reports/reference/recordings.hpp"
@@ -12,23 +13,21 @@ namespace {
 constexpr int kMostAttempts = 3;
 constexpr double kSecondsPerRow = 0.06;
 
-/// Each has the id of a row of `gpubench all`, so that a recorded run gives its floor.
+/// "mode=load/width=128" gives `--mode load --width 128`.
+AxisTexts axes_in(const std::string& id) {
+  AxisTexts axes;
+  for (const std::string_view part : split(id, '/')) {
+    const std::vector<std::string_view> sides = split(part, '=');
+    axes[std::string(sides.front())] = {std::string(sides.back())};
+  }
+  return axes;
+}
+
 std::vector<PlannedCase> plan_rows(const Device& device, std::span<const Benchmark> benchmarks) {
-  const std::vector<std::pair<std::string, AxisTexts>> wanted{
-      {"shmem", {{"mode", {"load"}}, {"width", {"128"}}}},
-      {"global", {{"mode", {"read,copy"}}}},
-      {"transfer",
-       {{"direction", {"to-device,to-host"}},
-        {"memory", {"pinned"}},
-        {"engine", {"copy"}},
-        {"size", {"128MiB"}}}},
-      // The tensor cores draw the most power, so a weak supply or cooler shows there first.
-      {"compute", {{"type", {"fp32,tensor-fp16"}}}},
-  };
   std::vector<PlannedCase> cases;
-  for (const auto& [name, axes] : wanted) {
-    const Benchmark& benchmark = *std::ranges::find(benchmarks, name, &Benchmark::name);
-    std::ranges::move(Selection(benchmark, axes).plan(device), std::back_inserter(cases));
+  for (const Benchmark& benchmark : benchmarks) {
+    for (const SmokeRow& wanted : benchmark.description.smoke)
+      cases.push_back(Selection(benchmark, axes_in(wanted.row)).plan(device).front());
   }
   return cases;
 }
@@ -65,8 +64,10 @@ SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmark
     rows[i].metrics.set("attempts", attempts);
   }
   // Not every GPU has tensor cores, or code for them in this build.
-  const Result& tensor = rows.back();
-  if (tensor.status == Status::skipped && !reference && !settings.stop_requested()) rows.pop_back();
+  std::erase_if(rows, [&](const Result& row) {
+    return row.smoke_part() == SmokeRow::Part::tensor && row.status == Status::skipped &&
+           !reference && !settings.stop_requested();
+  });
   // After an error the GPU may answer nothing more.
   if (exit_code(rows) != ExitCode::wrong_result) {
     seen.shared_with_others = seen.shared_with_others || is_shared();

@@ -1,13 +1,15 @@
 """The command line."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
 from gpubench_plot import render
-from gpubench_plot.figures import PLOTS
+from gpubench_plot.figures import all_plots
 from gpubench_plot.output import write_all
-from gpubench_plot.results import InputError, printable, read_runs
+from gpubench_plot.results import InputError, read_runs
+from gpubench_plot.text import printable
 
 FORMATS = ("png", "svg", "html")
 
@@ -31,8 +33,8 @@ def parse_arguments() -> argparse.Namespace:
         "--figure",
         action="append",
         type=str.lower,
-        choices=[plot.name for plot in PLOTS],
-        help="only this one; may be repeated",
+        metavar="NAME",
+        help="only this one: a benchmark's name, peaks, per-sm or workloads; may be repeated",
     )
     parser.add_argument(
         "--format",
@@ -44,6 +46,11 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def file_name(figure: str, file_format: str) -> str:
+    """A figure's name comes from a result file, and must not lead out of the folder."""
+    return re.sub(r"[^\w-]", "_", figure) + f".{file_format}"
+
+
 def draw(arguments: argparse.Namespace) -> None:
     output = Path(arguments.output)
     is_folder = output.is_dir() or arguments.output.endswith("/")
@@ -53,12 +60,12 @@ def draw(arguments: argparse.Namespace) -> None:
     runs = read_runs(arguments.results)
     if len(runs) > MOST_RUNS:
         raise InputError(f"{len(runs)} GPUs are too many to overlay; the limit is {MOST_RUNS}")
-    wanted = [plot for plot in PLOTS if not arguments.figure or plot.name in arguments.figure]
-    plots = [plot for plot in wanted if plot.inches(runs) > 0]
+    drawable = [plot for plot in all_plots(runs) if plot.inches(runs) > 0]
+    plots = [plot for plot in drawable if not arguments.figure or plot.name in arguments.figure]
     if not plots and (file_format != "html" or not any(run.rows for run in runs)):
-        raise InputError(
-            "these results hold no rows for " + ", ".join(plot.name for plot in wanted)
-        )
+        wanted = ", ".join(arguments.figure or ["any figure"])
+        others = "; they have " + ", ".join(plot.name for plot in drawable) if drawable else ""
+        raise InputError(f"these results hold no rows for {wanted}{others}")
 
     if file_format == "html":
         write_all({output: render.page(plots, runs)})
@@ -66,7 +73,9 @@ def draw(arguments: argparse.Namespace) -> None:
         write_all({output: render.image(plots, runs, file_format)})
     else:
         images = {
-            output / f"{plot.name}.{arguments.format}": render.image([plot], runs, arguments.format)
+            output / file_name(plot.name, arguments.format): render.image(
+                [plot], runs, arguments.format
+            )
             for plot in plots
         }
         output.mkdir(parents=True, exist_ok=True)

@@ -1,19 +1,21 @@
 """What the figures share: scales, legends and curves. A run keeps its colour throughout."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
-from gpubench_plot.results import Row, Run, printable
+from gpubench_plot.descriptions import Quantity
+from gpubench_plot.results import Row, Run
+from gpubench_plot.text import format_number
 
-STYLES = ("-o", "--s", ":^", "-.D", "-x", "--+", ":*", "-.v", "-p")
+CURVES = ("-o", "--s", ":^", "-.D", "-x", "--+", ":*", "-.v", "-p")
+LEVELS = ("-", ":", "--", "-.")
+MARKERS = "os^Dx+*vp_"
 GREY = "0.35"
-PARAMETER_WORDS = {"width": "{} bits", "size": "{} B", "load": "{}% full", "hits": "{}% hits"}
 
 
 @dataclass(frozen=True)
@@ -25,48 +27,61 @@ class Plot:
     """The height without title and legend. Zero when the runs have nothing for it."""
 
 
+class Styles:
+    """Gives each name in a figure's legend its own line or marker."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, str] = {}
+        self._guides: dict[str, str] = {}
+
+    def _next(self, name: str, choices: tuple[str, ...]) -> str:
+        used = sum(style in choices for style in self._by_name.values())
+        return self._by_name.setdefault(name, choices[used % len(choices)])
+
+    def curve(self, name: str) -> str:
+        return self._next(name, CURVES)
+
+    def marker(self, name: str) -> str:
+        return self._next(name, tuple(style[-1] for style in CURVES))
+
+    def level(self, name: str) -> str:
+        return self._next(name, LEVELS).rstrip(MARKERS) or "-"
+
+    def fixed(self, name: str, style: str) -> str:
+        return self._guides.setdefault(name, style)
+
+    def legend(self) -> dict[str, str]:
+        return {name: style for name, style in (self._by_name | self._guides).items() if name}
+
+
 def coloured(runs: list[Run]) -> Iterator[tuple[str, Run]]:
     return ((f"C{i % 10}", run) for i, run in enumerate(runs))
 
 
-def format_number(value: float, _position: object = None) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+def use_log_x(axes: Axes, quantity: Quantity) -> None:
+    base = 10 if quantity.notation == "scientific" else 2
+    axes.set_xscale("log", base=base)
+    axes.xaxis.set_major_locator(LogLocator(base=base, numticks=8))
+    axes.xaxis.set_major_formatter(lambda x, _: quantity.format(x))
+    axes.xaxis.set_minor_formatter(NullFormatter())
 
 
-def format_bytes(size: float, _position: object = None) -> str:
-    for unit in ("B", "KiB", "MiB"):
-        if size < 1024:
-            return f"{size:.3g} {unit}"
-        size /= 1024
-    return f"{size:.3g} GiB"
-
-
-def format_count(count: float, _position: object = None) -> str:
-    for prefix in ("", " k", " M"):
-        if count < 1000:
-            return f"{count:.3g}{prefix}"
-        count /= 1000
-    return f"{count:.3g} G"
-
-
-def use_log_scales(axes: Axes, format_x: Callable[[float, object], str]) -> None:
-    axes.set_xscale("log", base=2)
+def use_log_y(axes: Axes) -> None:
     axes.set_yscale("log")
-    axes.xaxis.set_major_locator(LogLocator(base=2, numticks=7))
-    axes.xaxis.set_major_formatter(FuncFormatter(format_x))
-    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
-    axes.yaxis.set_major_formatter(FuncFormatter(format_number))
+    low, high = axes.get_ylim()
+    axes.yaxis.set_major_locator(LogLocator(subs=(1,) if high > 300 * low else (1, 2, 5)))
+    axes.yaxis.set_major_formatter(lambda y, _: format_number(y))
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
-def add_legend(figure: SubFigure, runs: list[Run], styles: dict[str, str]) -> None:
+def add_legend(figure: SubFigure, runs: list[Run], styles: Styles) -> None:
     """Under the figure: a colour for each run, and a style of line for each curve."""
     handles = [Line2D([], [], color=colour, linewidth=5) for colour, _ in coloured(runs)]
-    for style in styles.values():
-        line = style.rstrip("os^Dx+*vp_")
+    for style in styles.legend().values():
+        line = style.rstrip(MARKERS)
         handles.append(Line2D([], [], color=GREY, ls=line or "none", marker=style[len(line) :]))
     # A label that starts with an underscore would be left out.
-    labels = [f" {label}" for label in (*(run.label for run in runs), *styles)]
+    labels = [f" {label}" for label in (*(run.label for run in runs), *styles.legend())]
     columns = 1 if max(map(len, labels)) > 36 else 2
     holder = figure.add_subplot(figure.axes[0].get_gridspec()[-1, :])  # type: ignore[index]
     holder.axis("off")
@@ -83,25 +98,3 @@ def points(rows: list[Row], x: str, y: Callable[[Row], float | None]) -> list[li
     """The x and the y values of the rows that have both, by x."""
     pairs = sorted((a, b) for row in rows if (a := row.number(x)) is not None and (b := y(row)))
     return [[pair[0] for pair in pairs], [pair[1] for pair in pairs]]
-
-
-def curves(run: Run, benchmark: str, x: str) -> dict[str, list[Row]]:
-    """The measured rows that have the parameter `x`, by their other parameters."""
-    found = defaultdict(list)
-    for row in run.select(benchmark):
-        if not row.per_sm and x in row.params and (row.number(x) or 0) > 0 and (row.value or 0) > 0:
-            parts = [part.partition("=") for part in row.id.split("/")[1:]]
-            words = (PARAMETER_WORDS.get(k, "{}").format(v) for k, _, v in parts if k != x)
-            found[printable(", ".join(words))].append(row)
-    return found
-
-
-def draw_curves(axes: Axes, runs: list[Run], benchmark: str, x: str) -> dict[str, str]:
-    """Returns the style that each curve was given."""
-    styles: dict[str, str] = {}
-    for colour, run in coloured(runs):
-        for name, rows in curves(run, benchmark, x).items():
-            style = styles.setdefault(name, STYLES[len(styles) % len(STYLES)])
-            axes.plot(*points(rows, x, lambda row: row.value), style, color=colour, markersize=3.5)
-            axes.set_ylabel(rows[0].unit)
-    return styles

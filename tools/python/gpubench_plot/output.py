@@ -10,7 +10,7 @@ from gpubench_plot.results import InputError
 
 # How a result starts as JSON, CSV, Markdown and JUnit. It may be cut off, or its keys sorted.
 RESULT = re.compile(
-    rb'\{.*"(schema_version|devices)"'
+    rb'\{.*"(schema_version|devices|headlines)"'
     rb"|[^\n]*fraction_of_peak"
     rb"|## .*\| check \|"
     rb'|<\?xml[^\n]*\s*<testsuites name="gpubench"',

@@ -7,8 +7,9 @@ from html import escape
 import matplotlib
 from matplotlib.figure import Figure
 
-from gpubench_plot.drawing import Plot, format_number
+from gpubench_plot.drawing import Plot
 from gpubench_plot.results import Row, Run
+from gpubench_plot.text import format_number
 
 WIDTH_INCHES = 6.4
 
@@ -83,7 +84,7 @@ def page(plots: list[Plot], runs: list[Run]) -> bytes:
     """One file with no script and no link, which opens offline."""
     sources = "".join(f"<li>{escape(run.label)}: {escape(run.origin)}</li>" for run in runs)
     figures = "\n".join(
-        f'<img alt="{plot.title}" src="data:image/svg+xml;base64,'
+        f'<img alt="{escape(plot.title)}" src="data:image/svg+xml;base64,'
         f'{base64.b64encode(image([plot], runs, "svg")).decode()}">'
         for plot in plots
     )

@@ -7,18 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from gpubench_plot.descriptions import Description, read_descriptions
+from gpubench_plot.text import printable
+
 SCHEMA_VERSION = 1
 MAX_BYTES = 64 << 20
-
-# A unit as people write it, and how many of the base unit that is.
-UNITS = {
-    "B/s": ("GB/s", 1e9),
-    "FLOP/s": ("TFLOP/s", 1e12),
-    "op/s": ("Top/s", 1e12),
-    "atomic/s": ("Gatomic/s", 1e9),
-    "query/s": ("Gquery/s", 1e9),
-    "s": ("ns", 1e-9),
-}
 
 
 class InputError(Exception):
@@ -32,7 +25,10 @@ class Row:
     id: str
     benchmark: str
     status: str
+    description: Description
     unit: str
+    scale: float
+    """How many of the base unit `unit` is."""
     value: float | None
     peak: float | None
     rated: float | None
@@ -44,6 +40,11 @@ class Row:
     @property
     def share(self) -> float | None:
         return self.value / self.peak if self.value and self.peak else None
+
+    @property
+    def estimate(self) -> float | None:
+        """For a row that was skipped as too long."""
+        return (self.number("estimate") or 0) / self.scale or None
 
     def number(self, name: str) -> float | None:
         """A parameter or a metric, if it is there and a number."""
@@ -59,12 +60,8 @@ class Run:
     rows: list[Row]
     remarks: list[str]
 
-    def select(self, benchmark: str, **params: object) -> list[Row]:
-        return [
-            row
-            for row in self.rows
-            if row.benchmark == benchmark and all(row.params.get(k) == v for k, v in params.items())
-        ]
+    def select(self, benchmark: str) -> list[Row]:
+        return [row for row in self.rows if row.benchmark == benchmark]
 
 
 def finite(value: object) -> float | None:
@@ -73,15 +70,12 @@ def finite(value: object) -> float | None:
     return None
 
 
-def printable(text: object) -> str:
-    return "".join(c if c.isprintable() else "?" for c in str(text)[:200])
-
-
-def read_row(row: dict[str, Any]) -> Row:
-    unit, scale = UNITS.get(row["unit"], (printable(row["unit"]), 1.0))
+def read_row(row: dict[str, Any], descriptions: dict[str, Description]) -> Row:
+    description = descriptions.get(row["benchmark"], Description())
+    unit = description.quantity(row["unit"])
 
     def scaled(value: Any) -> float | None:
-        return None if value is None else finite(value / scale)
+        return None if value is None else finite(value / unit.scale)
 
     metrics = dict(row["metrics"])
     sms = zip(metrics.get("sm_ids") or [], metrics.get("per_sm") or [], strict=False)
@@ -90,7 +84,9 @@ def read_row(row: dict[str, Any]) -> Row:
         id=printable(row["id"]),
         benchmark=printable(row["benchmark"]),
         status=printable(row["status"]),
-        unit=unit,
+        description=description,
+        unit=unit.label,
+        scale=unit.scale,
         value=scaled(row.get("value")),
         peak=scaled(row["peak"].get("value")),
         rated=scaled(row["peak"].get("rated")),
@@ -132,6 +128,7 @@ def read_file(path: Path) -> list[Run]:
     document = read_document(path)
     try:
         info = document["run"]
+        descriptions = read_descriptions(document)
         how = "planned" if info.get("planned_for") else "measured"
         when = str(info["started"])[:19].replace("T", " ")
         if not document["devices"]:
@@ -142,7 +139,11 @@ def read_file(path: Path) -> list[Run]:
                 origin=printable(
                     f"{info.get('host') or path}, GPU {device['index']}, {how} {when}"
                 ),
-                rows=[read_row(r) for r in document["results"] if r["device"] == device["index"]],
+                rows=[
+                    read_row(r, descriptions)
+                    for r in document["results"]
+                    if r["device"] == device["index"]
+                ],
                 remarks=remarks_on(device, info),
             )
             for device in document["devices"]

@@ -1,0 +1,136 @@
+// What a benchmark tells the reports about its rows. It is saved with them, so the tables, the
+// plots and the gates work on any benchmark's results without knowing the benchmark.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/fields.hpp"
+
+namespace gpubench {
+
+/// How a number is written for people.
+enum class Notation : std::uint8_t {
+  plain,
+  count,  ///< 1024, and 16,384.
+  bytes,  ///< 32 KiB.
+  path,   ///< A file, which a row's id names without its folder.
+  three_digits,
+  pico,  ///< Three digits, counted in 1e-12. The next five work the same way.
+  nano,
+  micro,
+  milli,
+  giga,
+  tera,
+  prefixed,  ///< 1.234 G.
+  scientific,
+  one_decimal,
+  two_decimals,
+  three_decimals,
+  percent,
+  small_percent,  ///< Two digits, as in 0.013%.
+  ratio,          ///< 1.25x.
+  megahertz,
+  megatransfers,
+  watts,
+  bits,
+};
+constexpr auto names_of(Notation /*tag*/) {
+  return std::array{"plain",          "count",    "bytes",         "path",        "three-digits",
+                    "pico",           "nano",     "micro",         "milli",       "giga",
+                    "tera",           "prefixed", "scientific",    "one-decimal", "two-decimals",
+                    "three-decimals", "percent",  "small-percent", "ratio",       "megahertz",
+                    "megatransfers",  "watts",    "bits"};
+}
+
+/// A metric, a parameter or a unit, as it is shown: `{"batch_seconds", "ms", Notation::milli}`.
+struct Quantity {
+  std::string name;
+  std::string label;  ///< A metric without one gets no column.
+  Notation notation = Notation::plain;
+  bool bar = false;  ///< The value is a fraction, and is also drawn as a bar.
+};
+
+/// Text that goes with a table. `{name}` stands for a row's metric or parameter, and the text is
+/// shown for each row that has all that it names.
+struct Note {
+  enum class Kind : std::uint8_t {
+    line,
+    code,
+    bank_map,  ///< The title of a drawing of the lanes that meet in each bank.
+  };
+
+  std::string text;
+  Kind kind = Kind::line;
+  std::string unless;  ///< Rows with this parameter do not get the note.
+};
+constexpr auto names_of(Note::Kind /*tag*/) { return std::array{"line", "code", "bank-map"}; }
+
+/// A line in the summary of a chip. Of the matching rows it shows the highest, or the one nearest
+/// to its `plateau_value`.
+struct Headline {
+  std::string label;
+  std::string rows;           ///< How their ids go on after the benchmark's name: "mode=read/".
+  Fields metrics;             ///< Values that they must have.
+  bool only_plotted = false;  ///< Left out of the terminal, where the summary must fit a screen.
+};
+
+/// A row that `gpubench smoke` runs.
+struct SmokeRow {
+  /// The part of the GPU that the row tests, which decides its floors.
+  enum class Part : std::uint8_t { shared, dram, link, arithmetic, tensor };
+
+  std::string row;  ///< Its id, without the benchmark's name: "mode=load/width=128".
+  Part part = Part::shared;
+};
+constexpr auto names_of(SmokeRow::Part /*tag*/) {
+  return std::array{"shared", "dram", "link", "arithmetic", "tensor"};
+}
+
+/// The benchmark's figure in `gpubench-plot`. Without an `x`, it shows the value against the last
+/// numeric axis, with a curve for each setting of the others.
+struct Plot {
+  enum class Scale : std::uint8_t { linear, log, categories };
+  /// What is drawn behind the points.
+  enum class Guide : std::uint8_t { none, peak, roofline };
+
+  std::string title;
+  /// A parameter or a metric, or for categories several parameters. Rows that lack it are level
+  /// lines.
+  std::vector<std::string> x;
+  std::string x_label;
+  Scale x_scale = Scale::log;
+  std::string y;  ///< A metric, in place of the row's value.
+  Scale y_scale = Scale::linear;
+  std::vector<std::string> panels;  ///< Each setting of these parameters gets a panel,
+  std::vector<std::string> curves;  ///< and each setting of these a curve in it.
+  Guide guide = Guide::none;
+  std::string model;        ///< A metric that predicts `y`, drawn as steps.
+  std::string point_label;  ///< A parameter that is written beside each point.
+};
+constexpr auto names_of(Plot::Scale /*tag*/) { return std::array{"linear", "log", "categories"}; }
+constexpr auto names_of(Plot::Guide /*tag*/) { return std::array{"none", "peak", "roofline"}; }
+
+struct Description {
+  std::vector<Quantity> metrics;  ///< In the order of their columns.
+  std::vector<Quantity> units;    ///< Needed only where `usual_unit` does not suit.
+  std::vector<Note> notes;
+  std::vector<Headline> headlines;
+  std::vector<SmokeRow> smoke;
+  std::optional<Plot> plot = Plot{};
+
+  // These follow from the benchmark's name and axes.
+  std::string name;
+  std::vector<Quantity> params;
+};
+
+/// "B/s" is shown in GB/s, "FLOP/s" in TFLOP/s, and "s" in ns.
+Quantity usual_unit(const std::string& unit);
+
+/// Adds the usual form of `unit`, unless the description has one.
+void add_unit(Description& description, const std::string& unit);
+
+}  // namespace gpubench

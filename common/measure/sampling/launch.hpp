@@ -1,0 +1,40 @@
+// The work that a case hands to the harness.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace gpubench {
+
+/// The stream on which the harness times work. It converts to cudaStream_t or hipStream_t, which
+/// host code cannot name. Work in the default stream is ordered with it, and so is timed too.
+struct StreamRef {
+  void* handle = nullptr;
+
+  template <class Stream>
+  operator Stream*() const {
+    return static_cast<Stream*>(handle);
+  }
+};
+
+/// Queues a case's unit of work `repeats` times: as passes of a kernel's loop, or as whole kernels.
+using Launch = std::function<void(StreamRef stream, std::int64_t repeats)>;
+
+/// Makes a Launch of `once(stream)`, which queues one repeat.
+template <class Once>
+Launch each_repeat(const Once& once) {
+  return [once](StreamRef stream, std::int64_t repeats) {
+    for (std::int64_t i = 0; i < repeats; ++i) once(stream);
+  };
+}
+
+/// What a case queues between its timed launches, in the default stream. Either may be empty.
+struct Untimed {
+  /// Comes before each repeat: for work that overwrites its input, or must find the cache cold.
+  std::function<void()> reset;
+  /// Overwrites the output with wrong values. It comes after the untimed launches of a batch, so
+  /// that only timed work can satisfy the check.
+  std::function<void()> poison;
+};
+
+}  // namespace gpubench

@@ -1,0 +1,43 @@
+"""The rules of docs/design.md."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+COMMON = ["common/base", "common/device", "common/measure"]
+MAY_INCLUDE = {
+    "common/base": [],
+    "common/device": COMMON[:1],
+    "common/measure": COMMON,
+    "common/gpu": COMMON,
+    "arch_tables": COMMON[:2],
+    "benches": [*COMMON, "common/gpu"],
+    "reports": [*COMMON, "arch_tables"],
+}
+
+
+def sources(folder):
+    suffixes = (".cpp", ".hpp", ".cu", ".cuh", ".py")
+    return [path for path in (ROOT / folder).rglob("*") if path.suffix in suffixes]
+
+
+@pytest.mark.parametrize("folder", MAY_INCLUDE)
+def test_a_folder_includes_only_those_below_it(folder):
+    for path in sources(folder):
+        for header in re.findall(r'#include "(.*)"', path.read_text()):
+            assert header.startswith((folder, *MAY_INCLUDE[folder])), path
+
+
+def test_reports_and_tools_know_no_benchmark():
+    listing = subprocess.check_output([os.environ["GPUBENCH"], "list", "--json", "-"])
+    names = {benchmark["name"] for benchmark in json.loads(listing)["benchmarks"]}
+    # The number of banks is a metric, and a roofline is a kind of guide in a plot.
+    literal = re.compile(f'"({"|".join(names - {"banks", "roofline"})})["/]|"(banks|roofline)/')
+    assert [
+        path for path in sources("reports") + sources("tools") if literal.search(path.read_text())
+    ] == []
