@@ -23,7 +23,7 @@ function(gpubench_sources target)
   list(FILTER files INCLUDE REGEX "\\.cu$")
   if(files)
     set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES
-      LANGUAGE ${GPUBENCH_GPU_LANGUAGE})
+      LANGUAGE ${GPUBENCH_GPU_LANGUAGE} SKIP_UNITY_BUILD_INCLUSION ON)
   endif()
 endfunction()
 
