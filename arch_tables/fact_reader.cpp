@@ -66,7 +66,7 @@ std::vector<int> read_pairing_masks(const JsonNode& node) {
   return masks;
 }
 
-/// The table's vocabulary: calls `visit(key, fact, read_value)` for every fact.
+/// Lists the table's keys: calls `visit(key, fact, read_value)` for every fact.
 template <class Visit>
 void for_each_fact(Architecture& chip, Visit visit) {
   visit("banks", chip.banks, power_of_two(1, 256));

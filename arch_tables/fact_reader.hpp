@@ -9,7 +9,7 @@
 
 namespace gpubench {
 
-/// Short names for citations.
+/// Maps the short name of a source to its full citation.
 using Sources = std::map<std::string, std::string>;
 
 /// Replaces the facts that `entry` gives. Throws InputError for a bad value, or for a key that is

@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t kTableVersion = 1;
 constexpr std::int64_t kLargestProperty = std::int64_t{1} << 44;
 
-/// An entry under any other name would never match a GPU.
+/// Rejects a name that no runtime reports, since its entry would never match a GPU.
 void check_arch_name(const JsonNode& node, const std::string& name) {
   const bool has_prefix = name.starts_with("sm_") || name.starts_with("gfx");
   const char* const digits = name.starts_with("gfx") ? "0123456789abcdef" : "0123456789";
@@ -22,7 +22,7 @@ void check_arch_name(const JsonNode& node, const std::string& name) {
   }
 }
 
-/// Facts that are each possible, but not together with those that the entry keeps.
+/// Rejects facts that are valid alone but contradict the architecture's other facts.
 void check_consistent(const JsonNode& entry, const std::string& name, const Architecture& chip) {
   if (chip.l2_bytes && chip.last_level_cache_bytes &&
       chip.last_level_cache_bytes->value < chip.l2_bytes->value) {
@@ -114,7 +114,7 @@ void Table::merge(const JsonNode& file) {
 }
 
 void Table::merge_section(const JsonNode& section, Architectures& known) {
-  // An entry waits for the one that it is like, so that the order of keys in a file is free.
+  // An entry is merged after the one that its "like" names, so keys may come in any order.
   auto waiting = section.members();
   const auto is_ready = [&](const auto& candidate) {
     const auto like = candidate.second.find("like");
@@ -173,13 +173,13 @@ void Table::merge_card(const std::string& name, const JsonNode& entry) {
   check_plausible(entry, reported);
   if (const auto facts = entry.find("facts")) {
     card->facts.push_back(*facts);
-    static_cast<void>(describe(reported, &*card));  // Finds a bad fact now, and not on first use.
+    static_cast<void>(describe(reported, &*card));  // Reports a bad fact now, not on first use.
   }
 }
 
 Device Table::describe(const Properties& reported) const {
   const auto card = std::ranges::find_if(cards_, [&](const Card& known) {
-    // Drivers differ in whether a name starts with its maker's.
+    // Some drivers put the vendor's name before the card's, so only the end is compared.
     return reported.name.ends_with(known.reported.name) && known.reported.arch == reported.arch;
   });
   if (card == cards_.end()) return describe(reported, nullptr);

@@ -13,23 +13,25 @@
 
 namespace gpubench {
 
-/// A product that can be planned for without owning it.
+/// A GPU product that `--for` can plan a run for without the hardware.
 struct Card {
   std::string name;  ///< "h100-sxm".
   Properties reported;
-  /// Those that differ within an architecture, as GeForce tensor rates do. Later ones win.
+  /// Facts that differ between cards of one architecture, such as GeForce tensor rates. Later
+  /// entries override earlier ones.
   std::vector<JsonNode> facts;
 };
 
-/// Under which share of its peak `gpubench smoke` calls a GPU slow.
+/// The thresholds below which `gpubench smoke` calls a GPU slow. The four without a comment are
+/// fractions of the peak, mainly for cards that have no recorded run.
 struct Floors {
-  double of_reference = 0;       ///< Of the share in a recorded run.
-  double of_reference_rate = 0;  ///< Of its arithmetic rates. The rest are for cards without one.
+  double of_reference = 0;       ///< Multiplies the recorded run's fraction of peak.
+  double of_reference_rate = 0;  ///< Multiplies the recorded run's arithmetic rates.
   double shared = 0;
   double dram = 0;
   double arithmetic = 0;
   double link = 0;
-  double clock = 0;  ///< Of the rated clock.
+  double clock = 0;  ///< Multiplies the rated clock.
 };
 
 /// The architectures and cards that the program knows. docs/architectures.md has the file format.

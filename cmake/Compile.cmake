@@ -27,14 +27,14 @@ function(gpubench_sources target)
   endif()
 endfunction()
 
-# For host code that is timed, or that works through large inputs.
+# The flags for host code that is timed, or that processes large inputs.
 set(GPUBENCH_OPTIMISED $<$<CONFIG:Release>:-O2>)
 
 function(gpubench_static_library target)
   add_library(${target} STATIC)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
-  # Precompiled headers shorten a first build. Neither ccache nor clang-tidy can use GCC's, so CI
-  # does without.
+  # Precompiled headers shorten a first build. CI skips them, because neither ccache nor clang-tidy
+  # can use GCC's.
   if(DEFINED ENV{CI})
     return()
   endif()

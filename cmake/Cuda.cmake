@@ -1,6 +1,6 @@
 # Compiles the .cu files with nvcc.
 
-# Asked before enable_language, which fills the variable with the compiler's own default.
+# This test must precede enable_language, which sets the variable to the compiler's default.
 if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
   set(architectures_chosen TRUE)
 endif()
@@ -9,8 +9,8 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
   message(FATAL_ERROR "gpubench needs CUDA 12 or later, and found ${CMAKE_CUDA_COMPILER_VERSION}")
 endif()
 
-# One architecture of each generation, since clusters build on nodes that have no GPU. The last
-# also keeps its PTX, which newer GPUs compile when they start.
+# The default is one architecture of each generation, since clusters build on nodes without a GPU.
+# The last one also keeps its PTX, which the driver JIT-compiles for newer GPUs.
 if(NOT architectures_chosen)
   set(architectures 75-real 80-real)
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
@@ -29,7 +29,7 @@ list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^90$" "90a-real;90-virtual")
 list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9]+[a-z]?).*" "sm_\\1"
   OUTPUT_VARIABLE GPUBENCH_ARCHITECTURES)
 
-# What every .cu file that includes the library's headers needs.
+# Every .cu file that includes the library's headers needs these options.
 set(GPUBENCH_GPU_OPTIONS --expt-relaxed-constexpr)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>")

@@ -1,5 +1,5 @@
-# gpubench::gpubench: all but the benchmarks. Each folder adds its own sources. The three packages
-# are headers that only those sources include, so users of the installed library need none of them.
+# gpubench::gpubench holds everything but the benchmarks. Each folder adds its own sources. Only
+# those include the three header-only packages, so users of the installed library need none of them.
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

@@ -1,4 +1,4 @@
-# What `cmake --install` and `cpack` give. Nothing in it depends on its place, so it can be moved.
+# The rules for `cmake --install` and `cpack`. The installed tree is relocatable.
 
 install(TARGETS gpubench DESTINATION bin)
 install(PROGRAMS tools/plot.py DESTINATION bin RENAME gpubench-plot)

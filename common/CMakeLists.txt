@@ -11,7 +11,7 @@ gpubench_sources(gpubench_library
   base/json_input.cpp base/json_tree.cpp base/text.cpp device/bank_model.cpp
   OPTIONS ${GPUBENCH_OPTIMISED})
 
-# What holds no kernel is C++, which is compiled once and not for each architecture.
+# Files without kernels are plain C++, so they compile once instead of once per architecture.
 target_include_directories(gpubench_library SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 
 if(CUPTI_INCLUDE_DIR)

@@ -22,10 +22,10 @@ struct RunInfo {
   std::int64_t seed = 1;
   std::optional<std::string> planned_for;  ///< The card of `--for`.
   bool interrupted = false;
-  std::optional<std::string> error;  ///< Why nothing ran.
+  std::optional<std::string> error;  ///< Why nothing ran, or why the run ended early.
 };
 
-/// What `gpubench smoke` made of a GPU.
+/// The verdict of `gpubench smoke` on a GPU.
 struct Health {
   enum class Verdict : std::uint8_t { healthy, slow, faulty, inconclusive };
 
@@ -54,7 +54,7 @@ struct Report {
 
 ExitCode exit_code(Health::Verdict verdict);
 
-/// Of its rows, and of its devices' health where that was judged.
+/// The most severe exit code among the report's rows and its devices' health verdicts.
 ExitCode exit_code(const Report& report);
 
 DeviceRecord record_of(const Device& device);

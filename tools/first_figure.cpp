@@ -1,4 +1,4 @@
-// The one benchmark that run.sh shows. It is built long before the whole program is.
+// A program with only the benchmark that run.sh shows first. It builds much faster than gpubench.
 #include <gpubench.hpp>
 
 #include "benches/list.hpp"

@@ -17,7 +17,7 @@ try:
 except ModuleNotFoundError as missing:
     sys.exit(f"gpubench-plot: {sys.executable} has no {missing.name}; install it")
 except (ImportError, MemoryError) as error:
-    # A library that finds no room to be mapped gives an ImportError, with its cause last.
+    # A shared library that cannot be mapped raises ImportError, with the cause on the last line.
     cause = str(error).strip().rpartition("\n")[2] or "out of host memory"
     print(f"gpubench-plot: cannot load matplotlib: {cause}", file=sys.stderr)
     sys.exit(2)

@@ -76,7 +76,7 @@ set_up() {
   if [[ $how == auto ]] && have_toolkit; then
     [[ $* == "${BUILD_PACKAGES[*]}" ]] && can_build && return
     apt_install "$@" && return
-    # The tests may lack a package, but a build that works is not given up for that.
+    # Keep a working toolchain even if a package for the tests could not be installed.
     can_build && return
   fi
   use_conda_environment && return

@@ -8,8 +8,8 @@
 #define hipDeviceAttributeWallClockRate static_cast<hipDeviceAttribute_t>(10017)
 #define wall_clock64() __builtin_readsteadycounter()
 
-// __syncthreads() calls this, and ROCm 6's device libraries have dropped it. The strongest order
-// serves for every weaker one.
+// __syncthreads() calls this function, which ROCm 6's device libraries have dropped. It always uses
+// sequential consistency, which satisfies every weaker memory order.
 extern "C" __device__ inline __attribute__((always_inline)) void __atomic_work_item_fence(
     __cl_mem_fence_flags, __memory_order, __memory_scope scope) {
   if (scope == __memory_scope_work_group) {

@@ -32,7 +32,7 @@ inline constexpr bool kIsComplex = false;
 template <class Real>
 inline constexpr bool kIsComplex<Complex<Real>> = true;
 
-/// The type of a number's parts.
+/// The type of a Complex's real and imaginary parts, or T itself if T is real.
 template <class T>
 struct PartOf : std::type_identity<T> {};
 template <class Real>

@@ -27,7 +27,7 @@ Value or_null(const std::optional<T>& value) {
 
 std::optional<double> as_number(const Value& value);
 
-/// A list of either kind. Empty for any other value.
+/// Converts Integers or Reals to Reals. Any other value gives an empty list.
 Reals as_reals(const Value& value);
 
 /// The value as a user would type it. Null is empty.

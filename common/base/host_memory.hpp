@@ -1,4 +1,4 @@
-// Running out of host memory is the user's to mend, like a bad input. It is no fault of the GPU.
+// Running out of host memory is reported like bad input, because it is not a GPU fault.
 #pragma once
 
 #include <new>

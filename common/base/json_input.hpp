@@ -1,4 +1,4 @@
-// Reads JSON that users hand in. Every complaint names the file and the key.
+// Reads JSON files from users. Every error message names the file and the key.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@ struct JsonTree;
 /// The file's bytes. It stops reading once it has over `most` of them. Throws InputError.
 std::string read_start(const std::string& path, std::int64_t most);
 
-/// Replaces bytes that are not UTF-8, as a file's name may hold.
+/// Replaces bytes that are not valid UTF-8, which a file name may contain.
 std::string valid_utf8(const std::string& text);
 
 /// A value in a parsed document. Accessors throw InputError when it is not what they expect.

@@ -14,7 +14,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::size_t kMaxDepth = 16;
-/// Objects find a key by scanning, so their size is bounded to keep reading linear.
+/// Keys are found by linear search, so this bound keeps parsing from taking quadratic time.
 constexpr std::size_t kMaxKeys = 1000;
 
 class TreeBuilder final : public nlohmann::json_sax<Json> {

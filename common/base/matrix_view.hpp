@@ -1,4 +1,4 @@
-// Matrices that somebody else owns, in host or device memory.
+// Non-owning views of matrices in host or device memory.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 
 namespace gpubench {
 
-/// Dense, and stored by columns.
+/// A dense, column-major matrix.
 template <class T>
 struct MatrixView {
   T* data = nullptr;
@@ -18,7 +18,7 @@ struct MatrixView {
     return data[row + column * stride];
   }
 
-  /// A block is cut off at the matrix's edges.
+  /// Returns a submatrix, clipped to the matrix's edges.
   [[nodiscard]] constexpr MatrixView block(std::int64_t row, std::int64_t column,
                                            std::int64_t height, std::int64_t width) const {
     return {data + row + column * stride, std::min(height, rows - row),
@@ -32,13 +32,13 @@ struct MatrixView {
   }
 };
 
-/// Sparse, in compressed rows.
+/// A sparse matrix in compressed sparse row (CSR) format.
 template <class T>
 struct CsrView {
   int rows = 0;
   int columns = 0;
   int nonzeros = 0;
-  const int* row_starts = nullptr;  ///< One more than there are rows.
+  const int* row_starts = nullptr;  ///< Has `rows` + 1 elements.
   const int* column_of = nullptr;
   const T* values = nullptr;
 };

@@ -6,10 +6,10 @@
 
 namespace gpubench {
 
-/// Decimal, and not negative.
+/// Parses a non-negative decimal integer.
 std::int64_t parse_integer(std::string_view text);
 
-/// The same, or with a power of 1000: "800k", "80M".
+/// Parses an integer that may have a suffix for a power of 1000: "800k", "80M".
 std::int64_t parse_count(std::string_view text);
 
 /// "4096", "4GB" (powers of 1000), "1.5GiB" or "4G" (powers of 1024).

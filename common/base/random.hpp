@@ -25,7 +25,7 @@ class RandomWords {
   std::uint64_t start_;
 };
 
-/// Uniform between -1 and 1, with all the digits that a T holds.
+/// Random numbers, uniform between -1 and 1, that use the full precision of T.
 template <class T>
 struct RandomReals {
   RandomWords words;

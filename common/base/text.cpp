@@ -11,7 +11,7 @@
 namespace gpubench {
 namespace {
 
-/// Edits that turn `typed` into some part of `name`, so that "4090" is near "rtx-4090".
+/// The edit distance from `typed` to the closest substring of `name`, so "4090" matches "rtx-4090".
 std::size_t distance_to_part(std::string_view typed, std::string_view name) {
   std::vector<std::size_t> row(name.size() + 1, 0);
   for (const char letter : typed) {

@@ -13,7 +13,7 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 
-/// Replaces control characters, so that text from a file cannot steer a terminal or break a line.
+/// Replaces control characters, so text from a file cannot inject escape codes or line breaks.
 std::string printable(std::string_view text);
 
 /// The message for a name that is not in `known`: it lists them all, or the nearest of many.

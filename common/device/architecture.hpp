@@ -22,13 +22,13 @@ struct Provenance {
   std::string source;
 };
 
-/// The first of those that can be trusted least.
+/// Returns the least trusted provenance, or the first of them in a tie.
 inline Provenance weakest(std::initializer_list<Provenance> all) {
   return std::ranges::min(all, {}, &Provenance::standing);
 }
 
-/// For a fact that is carried over to a like instruction. Where this project measured the one, it
-/// measured the other too.
+/// The provenance of a fact that is reused for a similar instruction. It becomes inferred unless it
+/// was measured, since this project's measurements covered both instructions.
 inline Provenance by_analogy(Provenance from) {
   if (from.standing != Standing::measured) from.standing = Standing::inferred;
   return from;
@@ -39,7 +39,7 @@ struct Sourced : Provenance {
   T value{};
 };
 
-/// Empty where no source gives a value.
+/// A value from the architecture table. It is empty if no source gives one.
 template <class T>
 using Fact = std::optional<Sourced<T>>;
 
@@ -60,11 +60,12 @@ struct Access {
   int bits;
 
   [[nodiscard]] int bytes() const { return bits / 8; }
-  /// A narrow access takes the way, and the time, of a whole word.
+  /// An access narrower than 32 bits uses the data path of a 32-bit one, and takes as long.
   [[nodiscard]] int path_bits() const { return std::max(bits, kAccessWidths[0]); }
 };
 
-/// The lanes of a warp that shared memory serves together. Only they can conflict.
+/// The groups of a warp's lanes that shared memory serves together. Bank conflicts occur only
+/// within a group.
 using LaneGroups = std::vector<std::vector<int>>;
 
 inline std::size_t lane_count(const LaneGroups& groups) {
@@ -81,7 +82,7 @@ struct SharedPath {
   Fact<std::vector<int>> pairing_masks;
 };
 
-/// Matrix types are dense, and accumulate in fp32 (fp64 in fp64).
+/// The tensor types are dense, and accumulate in fp32, except that fp64 accumulates in fp64.
 enum class Arithmetic : std::uint8_t {
   fp16,
   bf16,
@@ -106,14 +107,14 @@ struct Architecture {
   Fact<int> load_store_units;
   Fact<int> memory_multiplier;  ///< Transfers for each cycle of the reported memory clock.
   std::array<SharedPath, kDirections.size() * kAccessWidths.size()> shared_paths;
-  Fact<std::int64_t> l1_bytes;                ///< Per SM, with what shared memory may take from it.
-  Fact<int> sector_bytes;                     ///< The least that a load takes from L2.
-  Fact<int> dram_fetch_bytes;                 ///< The least that L2 takes from DRAM.
+  Fact<std::int64_t> l1_bytes;                ///< Per SM, including the shared-memory carveout.
+  Fact<int> sector_bytes;                     ///< The smallest transfer from L2 for a load.
+  Fact<int> dram_fetch_bytes;                 ///< The smallest transfer from DRAM to L2.
   Fact<double> l1_bytes_per_clock;            ///< Per SM.
   Fact<double> l2_bytes_per_clock;            ///< Reads, for the whole GPU.
-  Fact<std::int64_t> l2_bytes;                ///< Where the runtime reports only a part.
-  Fact<std::int64_t> last_level_cache_bytes;  ///< Where the runtime does not report it.
-  /// Per SM, with a multiply-add as two. Zero where the hardware lacks the type.
+  Fact<std::int64_t> l2_bytes;                ///< Set if the runtime reports only part of L2.
+  Fact<std::int64_t> last_level_cache_bytes;  ///< Set if the runtime does not report it.
+  /// Operations per clock per SM, counting an FMA as two. Zero if the hardware lacks the type.
   std::array<Fact<double>, names_of(Arithmetic{}).size()> arithmetic_rates;
 
   [[nodiscard]] const Fact<double>& ops_per_clock(Arithmetic type) const {

@@ -16,11 +16,11 @@ struct Banks {
   [[nodiscard]] std::int64_t row_bytes() const { return count * bytes; }
 };
 
-/// A bank gives one row in a pass, to all the lanes that want it. Accesses are aligned, so two that
-/// meet in any bank meet in their first.
+/// Assigns each lane a bank and a pass. In one pass a bank broadcasts one row to all lanes that
+/// want it. Accesses are aligned, so only the first bank of each needs checking for conflicts.
 std::vector<LanePlace> serve(const std::vector<int>& group, Lanes lanes, Access access,
                              Banks banks) {
-  // Kepler's 8-byte banks take turns every 4 bytes for 4-byte accesses.
+  // For 4-byte accesses, Kepler interleaves its 8-byte banks every 4 bytes.
   const std::int64_t interleave = std::min<std::int64_t>(banks.bytes, access.path_bits() / 8);
   std::vector<LanePlace> places;
   std::vector<std::int64_t> rows;
@@ -58,7 +58,7 @@ LaneGroups join_neighbours(const LaneGroups& groups) {
   return joined;
 }
 
-/// More than 1 where no instruction can drain a whole row of banks in a cycle, as on Turing.
+/// A pass takes over a cycle if no instruction moves a whole row of banks per cycle, as on Turing.
 double cycles_per_pass(const Architecture& chip, Banks banks) {
   double best_rate = 0;
   for (const SharedPath& path : chip.shared_paths) {

@@ -1,4 +1,4 @@
-// What one warp's request to shared memory costs, from the table alone.
+// Predicts the cost of one warp's shared-memory request from the architecture table alone.
 #pragma once
 
 #include <cstdint>
@@ -14,17 +14,17 @@ inline constexpr std::int64_t kIdleLane = -1;
 
 struct LanePlace {
   int lane = 0;
-  int bank = 0;  ///< The first of those that the lane's access covers.
-  int pass = 0;  ///< In which its group serves it, from 0.
+  int bank = 0;  ///< The first bank that the lane's access covers.
+  int pass = 0;  ///< The pass that serves the lane, counted from 0 within its group.
 };
 
 struct BankPrediction {
   double cycles = 0;
   int wavefronts = 0;  ///< Passes through the banks.
-  int replays = 0;     ///< Those of them that conflicts cause.
+  int replays = 0;     ///< The wavefronts that bank conflicts cause.
   /// The most rows of one bank that any group of lanes needs. 1 is free of conflicts.
   int conflict_degree = 0;
-  /// That of the weakest fact that the prediction rests on.
+  /// The provenance of the least trusted fact that the prediction uses.
   Provenance from;
   std::vector<LanePlace> worst_group;
 };

@@ -40,7 +40,7 @@ void for_each_number(P& properties, Visit visit) {
   visit("l2_bytes", properties.l2_bytes, 0);
 }
 
-/// What its maker calls an SM.
+/// The vendor's name for an SM.
 inline const char* sm_name(const std::string& arch) {
   return arch.starts_with("gfx") ? "CU" : "SM";
 }
@@ -51,7 +51,7 @@ struct PcieLink {
 };
 
 struct PowerLimit {
-  std::optional<double> watts;  ///< In force.
+  std::optional<double> watts;  ///< The enforced limit.
   std::optional<double> default_watts;
 
   [[nodiscard]] bool is_lowered() const { return watts && watts < default_watts; }
@@ -60,11 +60,11 @@ struct PowerLimit {
 /// Another GPU of the machine.
 struct Peer {
   int index = 0;
-  std::string
-      link;  ///< "NVLink", "XGMI", "PCIe", "direct" for one of these, or through the "host".
+  /// "NVLink", "XGMI", "PCIe", "direct" (peer access over an unknown link) or "host" (none).
+  std::string link;
 };
 
-/// What only a live GPU can tell. Empty values were not available.
+/// The state that only a real GPU can report. An empty value was not available.
 struct Condition {
   std::optional<std::int64_t> free_bytes;
   std::optional<std::string> pci_address;
@@ -72,29 +72,30 @@ struct Condition {
   std::optional<bool> ecc;
   PcieLink link;                  ///< As negotiated.
   PcieLink max_link;              ///< The most that card and host allow.
-  std::optional<int> slot_lanes;  ///< That the card and the port above it both have.
+  std::optional<int> slot_lanes;  ///< The lanes that both the card and its port support.
   PowerLimit power;
   /// A MIG slice or a compute partition, which gets an unreported part of the memory system.
   bool partitioned = false;
   bool coherent_host_link = false;  ///< Host memory is reached by NVLink.
-  bool integrated = false;          ///< It has no memory of its own.
+  bool integrated = false;          ///< The GPU has no memory of its own.
   std::optional<std::int64_t> host_bytes;
-  /// Another process has the GPU open, and the driver has just seen it at work.
+  /// Another process has the GPU open, and the driver reports recent utilization.
   bool worked_by_others = false;
   std::vector<Peer> peers;
 };
 
-/// All that a benchmark knows when it plans: the same for a live GPU and for a card of the table.
+/// Everything a benchmark may use to plan its cases, for a real GPU or a card from the table.
 struct Device {
   int index = 0;
   Properties reported;
   Condition condition;
   Architecture architecture;
   std::optional<std::string> card;     ///< The table's name for this product.
-  bool smaller_than_its_card = false;  ///< It has a known card's name, and fewer multiprocessors.
+  bool smaller_than_its_card = false;  ///< It has a known card's name but fewer SMs.
 
   [[nodiscard]] bool is_slice() const { return condition.partitioned || smaller_than_its_card; }
-  /// On RDNA, whose compute units hold 32 waves, HIP counts pairs of them unless it is told not to.
+  /// On RDNA, HIP by default counts a pair of compute units as one multiprocessor. A compute unit
+  /// holds 32 waves, so a larger reported capacity means a pair.
   [[nodiscard]] std::int64_t sms_per_multiprocessor() const {
     const bool is_rdna = reported.arch.starts_with("gfx") && reported.warp_size == 32;
     return is_rdna && reported.max_threads_per_multiprocessor > 32 * reported.warp_size ? 2 : 1;

@@ -32,7 +32,7 @@ constexpr auto names_of(Feature /*tag*/) {
                     "fp64 mma.sync"};
 }
 
-/// 75 for sm_75.
+/// The first compute capability that has `feature`, such as 75 for sm_75.
 constexpr int first_arch_with(Feature feature) {
   return std::array{0, 75, 80, 90, 90, 35, 80}[static_cast<std::size_t>(feature)];
 }

@@ -10,7 +10,7 @@
 namespace gpubench {
 namespace {
 
-/// Below this many times the cache's size, a sweep still hits in it often enough to show.
+/// A working set below this multiple of the cache size still gets enough hits to affect the result.
 constexpr std::int64_t kCacheClearance = 4;
 
 constexpr const char* kTwoLevels = "more than one level may serve this size, in unknown parts";

@@ -1,4 +1,4 @@
-// The peak models: from a device's facts to the most that it can do.
+// Computes peak rates from what is known about a device.
 #pragma once
 
 #include <array>
@@ -18,18 +18,18 @@ constexpr auto names_of(Basis /*tag*/) {
   return std::array{"unknown", "theoretical", "model", "reference"};
 }
 
-/// The figure that a measurement stands beside.
+/// The peak that a measurement is compared with.
 struct Peak {
   std::optional<double> value;  ///< At the measured clock, where the clock matters.
   std::optional<double> rated;  ///< At the clock that the runtime reports.
   Basis basis = Basis::unknown;
-  std::optional<Standing> standing;  ///< Of the weakest fact behind it, as is `source`.
+  std::optional<Standing> standing;  ///< This and `source` describe the least trusted input.
   std::optional<std::string> source;
   std::optional<std::string> formula;
   std::optional<std::string> reason;  ///< Why there is no value.
 };
 
-/// A peak before the SM clock has been measured.
+/// A peak as a function of the SM clock, which is known only after the measurement.
 class Limit {
  public:
   Limit() : Limit(unknown("no limit is documented")) {}
@@ -37,16 +37,16 @@ class Limit {
   static Limit unknown(std::string reason);
   /// A rate that does not depend on the SM clock.
   static Limit fixed(double rate, std::string formula, Basis basis, const Provenance& from);
-  /// `amount` in each SM clock, for the whole GPU. `term` is that amount as the formula shows it.
+  /// A rate of `amount` per SM clock for the whole GPU. `term` is its text in the printed formula.
   static Limit per_clock(const Device& device, double amount, std::string term, Basis basis,
                          const Provenance& from);
-  /// The same, for each SM.
+  /// Like per_clock, but `amount` is per SM.
   static Limit per_sm_clock(const Device& device, double amount, const std::string& term,
                             Basis basis, const Provenance& from);
 
   /// This limit times `factor`. `term` follows the formula, as in "/ 8".
   [[nodiscard]] Limit scaled(double factor, const std::string& term, Basis basis) const;
-  /// The lower of the two at whatever the clock turns out to be. Unknown if either is.
+  /// The lower of the two limits at the measured clock. It is unknown if either is.
   [[nodiscard]] Limit or_lower(const Limit& other) const;
 
   [[nodiscard]] Peak at(std::optional<double> measured_clock_hz) const {
@@ -63,7 +63,7 @@ class Limit {
 Limit not_in_table(const Device& device, const std::string& what);
 
 /// Shared-memory bandwidth for equally many accesses in each of `directions`. `is_plain` is false
-/// for an instruction that is only taken to be as fast as a load.
+/// for an instruction that is only assumed to be as fast as a load.
 Limit shared_limit(const Device& device, const std::vector<Direction>& directions, int bits,
                    bool is_plain = true);
 
@@ -78,17 +78,17 @@ std::string arithmetic_unit(Arithmetic type);
 std::optional<double> memory_data_rate(const Device& device);
 Limit dram_limit(const Device& device);
 
-/// One direction of the link to the host, after its line code.
+/// The bandwidth of one direction of the PCIe link, less the line-code overhead.
 Limit link_limit(const Device& device, PcieLink link);
 
-/// Where a working set lives once it has been swept, and that level's bandwidth.
+/// The memory level that serves a working set after warm-up, and that level's bandwidth.
 struct MemoryLevel {
   std::string name;
   Limit limit;
 };
 MemoryLevel memory_level(const Device& device, std::int64_t working_set_bytes);
 
-/// The same for loads that L1 may keep, when each of `sms` SMs sweeps its own `bytes_per_sm`.
+/// Like memory_level, for loads cached in L1, when each of `sms` SMs reads its own `bytes_per_sm`.
 MemoryLevel level_through_l1(const Device& device, std::int64_t bytes_per_sm, std::int64_t sms);
 
 struct NamedLimit {

@@ -11,11 +11,11 @@ namespace gpubench {
 /// The free memory, less a margin for kernels, small buffers and the allocator's rounding.
 std::int64_t usable_bytes(const Device& device);
 
-/// For each of `arrays`: enough that neither the cache nor a kernel's start and end show in a
-/// figure. A power of two, so that small changes in the free memory do not move it.
+/// The size for each of `arrays` arrays, large enough that cache hits and a kernel's ramp-up and
+/// tail are negligible. It is a power of two, so small changes in free memory do not alter it.
 std::int64_t dram_array_bytes(const Device& device, int arrays);
 
-/// Where a sweep over sizes ends: well inside DRAM.
+/// The largest size in a sweep over sizes, far beyond the last-level cache.
 std::int64_t sweep_end_bytes(const Device& device);
 
 /// Throws InputError when `bytes` will not fit. `what` is the subject of the message.

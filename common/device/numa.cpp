@@ -11,7 +11,7 @@
 namespace gpubench {
 namespace {
 
-/// From a list such as "0-15,32-47", which is empty for a node without CPUs.
+/// Parses a list such as "0-15,32-47". The list is empty for a node without CPUs.
 cpu_set_t read_cpu_list(const std::filesystem::path& path) {
   cpu_set_t cpus{};
   std::ifstream list(path);
@@ -23,7 +23,7 @@ cpu_set_t read_cpu_list(const std::filesystem::path& path) {
   return cpus;
 }
 
-/// A policy that the user set, with numactl or a scheduler, is theirs to keep.
+/// Prefers `node` for allocations, unless numactl or a scheduler has already set a memory policy.
 bool prefer_memory_of(int node) {
   constexpr int kMaskBits = 64;
   int policy = MPOL_DEFAULT;

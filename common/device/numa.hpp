@@ -8,8 +8,8 @@
 
 namespace gpubench {
 
-/// Keeps this thread, the threads that it starts and the memory that they touch on a GPU's NUMA
-/// node, for as long as it lives. What the machine does not have or allow is left as it is.
+/// While it lives, binds this thread, the threads that it starts and their memory to a GPU's NUMA
+/// node. Any binding that the machine does not support or allow is skipped.
 class NumaBinding {
  public:
   explicit NumaBinding(const std::optional<std::string>& pci_address,

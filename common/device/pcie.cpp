@@ -22,7 +22,7 @@ PcieLink read_link(const fs::path& device, const std::string& kind) {
   return {pcie_generation(gigatransfers), lanes};
 }
 
-/// What an emulated port claims says nothing about the real one behind it.
+/// Detects a hypervisor's emulated port, whose link speed says nothing about the real link.
 bool is_emulated(const fs::path& port) {
   // QEMU, VMware, Microsoft, Amazon and Google.
   constexpr std::array kHypervisors{"0x1b36", "0x15ad", "0x1414", "0x1d0f", "0x1ae0"};
@@ -47,8 +47,8 @@ int capacity(PcieLink link) {
 std::vector<PcieHop> read_pcie_hops(const std::string& pci_address, const fs::path& devices) {
   std::vector<PcieHop> hops;
   std::error_code absent;
-  // A device's folder lies in that of its port. Above a switch's downstream port comes its upstream
-  // port, which is the lower end of the next link.
+  // In sysfs, a device's folder is inside its port's folder. The parent of a switch's downstream
+  // port is the switch's upstream port, which is the device end of the next link.
   for (fs::path device = fs::canonical(devices / lowercase(pci_address), absent);;
        device = device.parent_path().parent_path()) {
     const fs::path port = device.parent_path();

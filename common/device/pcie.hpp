@@ -11,14 +11,14 @@ namespace gpubench {
 
 /// One link, from a device up to the port above it.
 struct PcieHop {
-  std::string port;    ///< Its PCI address.
-  PcieLink trained;    ///< As it runs now.
-  PcieLink supported;  ///< The most that both of its ends can do.
+  std::string port;    ///< The port's PCI address.
+  PcieLink trained;    ///< The current generation and width.
+  PcieLink supported;  ///< The most that both ends support.
 };
 
 struct PciePath {
-  PcieLink link;  ///< The GPU's own, by its driver.
-  /// From the GPU upwards, as far as real ports can be seen. A virtual machine may show none.
+  PcieLink link;  ///< The GPU's own link, as its driver reports it.
+  /// The links from the GPU to the CPU, as far as real ports are visible. A VM may show none.
   std::vector<PcieHop> hops;
 };
 
@@ -27,7 +27,7 @@ std::vector<PcieHop> read_pcie_hops(const std::string& pci_address,
 
 std::optional<int> pcie_generation(double gigatransfers);
 
-/// In lanes of the first generation, each later one being about twice as fast. Zero if unknown.
+/// The link's bandwidth in PCIe 1 lanes, taking each generation as twice the last. Zero if unknown.
 int capacity(PcieLink link);
 
 }  // namespace gpubench

@@ -1,4 +1,4 @@
-// The reasons for which a driver holds the clock down, as results name them.
+// The driver's clock throttle reasons, as they are named in results.
 #pragma once
 
 #include <string_view>
@@ -13,7 +13,7 @@ inline constexpr const char* kSoftwareThermal = "temperature (software)";
 inline constexpr const char* kHardwareThermal = "temperature (hardware)";
 inline constexpr const char* kPowerBrake = "power brake";
 
-/// Whether only a card that is too hot, or badly supplied with power, gives this reason.
+/// Whether this reason occurs only on a card that overheats or has a bad power supply.
 constexpr bool is_fault(std::string_view reason) {
   return reason == kHardwareSlowdown || reason == kSoftwareThermal || reason == kHardwareThermal ||
          reason == kPowerBrake;

@@ -18,7 +18,7 @@ namespace gpubench::gpu {
 /// Throws GpuError unless `status` is success. `doing` completes "while ...".
 inline void require(GPU_API(Error_t) status, const char* doing) {
   if (status == GPU_API(Success)) return;
-  static_cast<void>(GPU_API(GetLastError)());  // Or the next launch would report it again.
+  static_cast<void>(GPU_API(GetLastError)());  // Clears the error for the next launch.
   throw GpuError(std::string(GPU_API(GetErrorString)(status)) + " while " + doing);
 }
 

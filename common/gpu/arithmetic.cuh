@@ -11,7 +11,7 @@
 
 namespace gpubench::gpu {
 
-/// The vendors specialise it for the types that the GPU being compiled for has.
+/// Each vendor's header specialises this for the types that the target architecture supports.
 template <Arithmetic Type>
 struct MatrixUnit {
   static constexpr MatrixShape shape() { return {}; }

@@ -38,7 +38,8 @@ struct MatrixShape {
   int k = 0;
   int threads = 0;
   char instruction[12] = {};
-  /// 1 if the chip has a faster instruction than this build uses. A bool would leave padding unset.
+  /// 1 if the chip has a faster instruction than this build uses. It is an int, because a bool
+  /// would leave uninitialised padding.
   int second_best = 0;
   /// CDNA 3's fp8 has an exponent bias of 8, not 7.
   int extra_bias = 0;

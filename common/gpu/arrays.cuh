@@ -17,7 +17,7 @@
 
 namespace gpubench::gpu {
 
-/// An expected value that may be missed by a little.
+/// An expected value with an absolute tolerance.
 struct Near {
   double value;
   double tolerance;
@@ -32,7 +32,7 @@ struct Constant {
   __device__ T operator()(std::int64_t /*index*/) const { return value; }
 };
 
-/// Expects the same few values again and again, as when all blocks do the same work.
+/// Expected values that repeat with a period, as when all blocks do the same work.
 template <class T>
 struct Repeating {
   explicit Repeating(const Buffer<T>& period) : values(period.data()), count(period.size()) {}
@@ -63,7 +63,7 @@ __global__ void sum_kernel(T* total, std::int64_t count, ValueAt value_at) {
   if (threadIdx.x % kWarpSize == 0) atomicAdd(total, sum);
 }
 
-/// Compares bits, whose order is that of numbers without a sign, with NaN above them all.
+/// Compares bit patterns as integers: non-negative doubles keep their order, and NaN is largest.
 template <class ValueAt>
 __global__ void largest_kernel(Sum* largest, std::int64_t count, ValueAt value_at) {
   Sum bits = 0;
@@ -131,7 +131,7 @@ double largest(std::int64_t count, ValueAt value_at) {
   return std::bit_cast<double>(bits.download().front());
 }
 
-/// Compares the whole buffer: exactly, unless what is expected is Near. NaN equals nothing, so it
+/// Compares the whole buffer with `expected_at`, exactly unless that returns Near. NaN always
 /// fails.
 template <class T, class ValueAt>
 Check check_equal(const std::string& method, const Buffer<T>& buffer, ValueAt expected_at) {
@@ -149,7 +149,7 @@ Check check_equal(const std::string& method, const Buffer<T>& buffer, ValueAt ex
   return check;
 }
 
-/// The same, with one tolerance for all.
+/// Like check_equal, with one absolute tolerance for all elements.
 template <class T, class ValueAt>
 Check check_near(const std::string& method, const Buffer<T>& buffer, ValueAt expected_at,
                  double tolerance) {

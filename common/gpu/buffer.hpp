@@ -29,12 +29,12 @@ class Buffer {
 
   void clear() const { require(GPU_API(Memset)(data(), 0, bytes()), "clearing device memory"); }
 
-  /// Sets every bit, which makes each number NaN.
+  /// Sets every bit, which makes each floating-point element NaN.
   void poison() const {
     require(GPU_API(Memset)(data(), 0xff, bytes()), "poisoning device memory");
   }
 
-  /// Waits for the work that is queued.
+  /// Copies the array to the host, after the queued work has finished.
   [[nodiscard]] std::vector<T> download() const {
     std::vector<T> values(size_);
     require(GPU_API(Memcpy)(values.data(), data(), bytes(), GPU_API(MemcpyDeviceToHost)),

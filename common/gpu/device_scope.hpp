@@ -4,7 +4,7 @@
 
 namespace gpubench::gpu {
 
-/// Sends this thread's allocations and launches to another GPU, for as long as it lives.
+/// Makes another GPU this thread's current device until the end of the scope.
 class DeviceScope {
  public:
   explicit DeviceScope(int index) { require(GPU_API(SetDevice)(index), "choosing a device"); }

@@ -1,5 +1,5 @@
-// Times samples with events, and brackets each with a kernel that reads every SM's cycle counter.
-// So the clock is the one that the sample ran at, and no benchmark kernel has to read it.
+// Times samples with events. A kernel before and after each sample reads every SM's cycle counter,
+// which gives the clock during the sample without any code in the benchmark's kernels.
 #include "common/gpu/event_stopwatch.hpp"
 
 #include <chrono>
@@ -19,7 +19,7 @@ namespace gpubench::gpu {
 namespace {
 
 __global__ void stamp_kernel(ClockStamp* stamps, std::uint64_t spot_ticks) {
-  // Ticks and then cycles, at both ends, so that the time which a reading takes cancels out.
+  // Both stamps read the timer first and the cycles second, so the delay between them cancels out.
   const std::uint64_t now = ticks();
   ClockStamp stamp{sm_id(), cycles(), now, 0};
   if constexpr (kCycleBits < 64) {
@@ -36,13 +36,13 @@ __global__ void busy_kernel(std::int64_t repeats, double tick_hz, SmTime* times)
   const std::uint64_t start = ticks();
   std::uint32_t x = threadIdx.x;
   for (std::int64_t i = 0; i < 256 * repeats; ++i) x = opaque(x * x + 1);
-  // The barrier takes x, so that the loop has a use.
+  // Passing x to the barrier keeps the compiler from removing the loop.
   const bool unlikely = __syncthreads_and(static_cast<int>(x == 0)) != 0;
   if (threadIdx.x != 0 || unlikely) return;
   times[blockIdx.x] = {sm_id(), static_cast<double>(ticks() - start) / tick_hz};
 }
 
-/// Watches the timer, which jumps whenever the GPU switches to another process and back.
+/// Measures the time lost to other processes, whose time slices show as jumps in the timer.
 __global__ void watch_kernel(std::uint64_t duration, std::uint64_t least_jump, double* lost_part) {
   const std::uint64_t start = ticks();
   std::uint64_t last = start;
@@ -81,7 +81,7 @@ class EventStopwatch final : public Stopwatch {
       stops[i].record(stream_);
       stamp(i + 1);
     }
-    // Telemetry describes the moment, so it is read while the GPU is in the middle of the batch.
+    // Telemetry is instantaneous, so it is read while the GPU is in the middle of the batch.
     starts[count / 2].wait();
     Batch batch{.throttle_reasons = telemetry_.throttle_reasons()};
     const std::optional<double> driver_clock_hz = telemetry_.sm_clock_hz();
@@ -111,7 +111,7 @@ class EventStopwatch final : public Stopwatch {
   SustainedRun sustain(const Launch& work, std::int64_t repeats, double seconds) override {
     SustainedRun run;
     if (!telemetry_.energy_joules()) return run;
-    // On a thread of its own, because one reading can take longer than a launch.
+    // The counter is polled on its own thread, because one reading can take longer than a launch.
     std::jthread reader([&](const std::stop_token& stop) {
       while (!stop.stop_requested()) {
         if (const auto joules = telemetry_.energy_joules())
@@ -150,7 +150,7 @@ class EventStopwatch final : public Stopwatch {
     const PinnedBuffer<char> source(kBytes);
     const Buffer<char> destination(kBytes);
     const Event awake;
-    // The first copies give the links time to speed up, and the rest outlast the readings.
+    // The first copies wake the links from power saving, and the rest keep them busy while read.
     for (int i = 0; i < 128; ++i) {
       copy_async(destination.data(), source.data(), kBytes, stream_);
       if (i == 32) awake.record(stream_);
@@ -186,7 +186,7 @@ class EventStopwatch final : public Stopwatch {
   }
 
   void stamp(int boundary) const {
-    // Well inside the 0.3 ms in which a 20-bit counter wraps.
+    // The clock is measured over far less than the 0.3 ms in which a 20-bit counter wraps.
     constexpr double kSpotSeconds = 100e-6;
     launch(stamp_kernel, {multiprocessors_, 1, 0, stream_},
            stamps_.data() + boundary * multiprocessors_, ticks_in(kSpotSeconds));

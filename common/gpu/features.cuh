@@ -27,7 +27,8 @@ namespace gpubench::gpu {
 template <Feature Which>
 inline constexpr bool kHas = kCompiledArch >= first_arch_with(Which);
 
-/// Throws CannotRun when the GPU got `kernel` from code for an older chip, which left it empty.
+/// Throws CannotRun if `kernel` was compiled only for an architecture without `feature`, which
+/// leaves its body empty.
 template <class... Params>
 void require_compiled_with(Feature feature, void (*kernel)(Params...)) {
   GPU_API(FuncAttributes) attributes{};

@@ -14,10 +14,10 @@
 
 namespace gpubench::gpu {
 
-/// Only in a kernel that launch_together started.
+/// A grid-wide barrier, valid only in a kernel that launch_together started.
 __device__ inline void sync_grid() { cooperative_groups::this_grid().sync(); }
 
-/// Launches a kernel whose blocks are all resident at once.
+/// Makes a cooperative launch, in which all blocks are resident at once.
 template <class... Params>
 void launch_together(void (*kernel)(Params...), Grid grid, std::type_identity_t<Params>... args) {
   if (attribute(api::kCooperativeLaunch, current_device()) == 0)

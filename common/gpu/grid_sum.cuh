@@ -8,8 +8,8 @@
 
 namespace gpubench::gpu {
 
-/// A sum over all threads of any number of launches, cheap enough for a timed kernel: warps add to
-/// many counters, a sector apart, and so seldom wait for one.
+/// A sum over all threads of any number of launches, cheap enough for a timed kernel. Warps add
+/// atomically to many counters, one sector apart, so they seldom contend.
 class GridSum {
  public:
   struct Adder {

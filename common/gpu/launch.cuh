@@ -24,7 +24,7 @@ void launch(void (*kernel)(Params...), Grid grid, std::type_identity_t<Params>..
   require(GPU_API(GetLastError)(), "launching a kernel");
 }
 
-/// Allows `kernel` the grid's shared memory, and says how many such blocks a multiprocessor holds.
+/// Opts `kernel` in to the grid's dynamic shared memory, and returns its resident blocks per SM.
 template <class... Params>
 int prepare(void (*kernel)(Params...), Grid grid) {
   const auto* const function = reinterpret_cast<const void*>(kernel);

@@ -6,7 +6,7 @@
 
 namespace gpubench::gpu {
 
-/// The back end that this program was built for. It touches no driver until it is asked something.
+/// The back end that this program was built for. It does not touch the driver until first used.
 std::unique_ptr<Backend> make_backend();
 
 }  // namespace gpubench::gpu

@@ -10,8 +10,8 @@ namespace gpubench::gpu {
 
 using StreamHandle = GPU_API(Stream_t);
 
-/// Unless it is independent, it keeps its order with the default one, on which the stopwatch
-/// records its events.
+/// A stream that, unless created with kIndependent, synchronises with the default stream, on which
+/// the stopwatch records its events.
 class Stream {
  public:
   static constexpr unsigned kIndependent = GPU_API(StreamNonBlocking);
@@ -58,10 +58,10 @@ inline void stream_wait(StreamHandle stream, const Event& event) {
   require(GPU_API(StreamWaitEvent)(stream, event.handle(), 0), "waiting for an event");
 }
 
-/// Work that is put together once, to be launched often.
+/// A CUDA or HIP graph, instantiated once and launched many times.
 class Graph {
  public:
-  /// What `enqueue` puts on the stream that it is given.
+  /// Captures the work that `enqueue` queues on the stream that it is given.
   template <class Enqueue>
   explicit Graph(Enqueue enqueue) {
     const Stream stream;
@@ -71,7 +71,7 @@ class Graph {
     try {
       enqueue(stream.handle());
     } catch (...) {
-      // An open recording would make every later case fail.
+      // A capture that is left open would make every later case fail.
       static_cast<void>(GPU_API(StreamEndCapture)(stream.handle(), &graph));
       throw;
     }
@@ -97,8 +97,8 @@ class Graph {
   GPU_API(GraphExec_t) ready_ = nullptr;
 };
 
-/// Makes each repeat one graph of `times` calls of `enqueue`, so that the host's pace does not hide
-/// short kernels.
+/// Captures `times` calls of `enqueue` in a graph that each repeat launches, so that launch
+/// overhead does not dominate short kernels.
 template <class Enqueue>
 Launch replayed(std::int64_t times, Enqueue enqueue) {
   const auto graph = std::make_shared<Graph>([&](StreamHandle stream) {
@@ -109,7 +109,7 @@ Launch replayed(std::int64_t times, Enqueue enqueue) {
 
 inline void wait_for_device() { require(GPU_API(DeviceSynchronize)(), "running a kernel"); }
 
-/// By the host's clock, until the GPU has done what `work` queued.
+/// The wall-clock time from calling `work` until the GPU has finished what it queued.
 double wall_seconds(const std::function<void()>& work);
 
 template <class T>

@@ -12,20 +12,20 @@
 
 namespace gpubench::gpu {
 
-/// The vendor's management library, loaded at run time. Without it, nothing is known.
+/// Wraps NVML or ROCm SMI, loaded at run time. If the library is absent, all readings are empty.
 class Telemetry {
  public:
   /// Finds the GPU by address, because the library and the runtime number GPUs differently.
   explicit Telemetry(const std::string& pci_address);
   ~Telemetry();
 
-  /// All but the free memory, which is the runtime's to tell.
+  /// Reports the GPU's state, except for what the runtime supplies, such as the free memory.
   [[nodiscard]] Condition condition() const;
-  /// What is holding the clock down at this moment.
+  /// The reasons why the clock is throttled at this moment.
   [[nodiscard]] std::vector<std::string> throttle_reasons() const;
-  /// As the driver has it at this moment, for a GPU whose counters give no clock.
+  /// The driver's current SM clock, a fallback for when the cycle counters give none.
   [[nodiscard]] std::optional<double> sm_clock_hz() const;
-  /// A counter that only rises, in steps some 0.1 s apart.
+  /// The cumulative energy counter, which updates about every 0.1 s.
   [[nodiscard]] std::optional<double> energy_joules() const;
   /// "NVLink", "XGMI" or "PCIe", for two GPUs that can reach each other.
   [[nodiscard]] std::optional<std::string> direct_link_to(const Telemetry& other) const;
@@ -40,7 +40,7 @@ class Telemetry {
 std::vector<Counts> read_counters(const std::vector<Counter>& counters, std::size_t ranges,
                                   const std::function<void(std::size_t)>& work);
 
-/// Marks a stretch of time for an outside profiler.
+/// Opens an NVTX or ROCTx range for an external profiler.
 void push_profiler_range(const std::string& label);
 void pop_profiler_range();
 

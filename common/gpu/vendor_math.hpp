@@ -1,5 +1,5 @@
-// The vendor's libraries of linear algebra, for the current device. Each is loaded when it is first
-// asked for, and that throws CannotRun where it is absent. T is float or double.
+// The vendor's linear algebra libraries, for the current device. Each is loaded on first use, which
+// throws CannotRun if it is absent. T is float or double.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +9,8 @@
 
 namespace gpubench::gpu {
 
-/// Square matrices of one size. Each array is on the device, and has an element for each matrix;
-/// but `pivots` has n.
+/// A batch of n x n matrices. Each array is in device memory and has one element per matrix, except
+/// `pivots`, which has n per matrix.
 template <class T>
 struct PointerBatch {
   int n;
@@ -22,7 +22,7 @@ struct PointerBatch {
   int* info;
 };
 
-/// Products in groups of one shape. The sizes are on the host, and the pointers on the device.
+/// The arguments of a grouped GEMM. The sizes are in host memory and the pointers in device memory.
 struct ProductGroups {
   int count;
   const int* m;
@@ -34,7 +34,7 @@ struct ProductGroups {
   double* const* c;
 };
 
-/// Queues its work on the default stream, as all below do, and computes in T throughout.
+/// BLAS routines that compute in T throughout. Like the classes below, they use the default stream.
 template <class T>
 class Blas {
  public:
@@ -50,14 +50,14 @@ class Blas {
   virtual void solve_lower(Matrix l, Matrix b) const = 0;
 
   virtual void lu(const PointerBatch<T>& batch, bool solves) const = 0;
-  /// A solve keeps its taus to itself.
+  /// With `solves`, the batch's `taus` are not written.
   virtual void qr(const PointerBatch<T>& batch, bool solves) const = 0;
 };
 
 template <class T>
 const Blas<T>& blas();
 
-/// The products that come in one type only.
+/// The GEMM variants that are wrapped for a single element type.
 class SpecialProducts {
  public:
   virtual ~SpecialProducts() = default;
@@ -69,7 +69,7 @@ class SpecialProducts {
                              MatrixView<float> c) const = 0;
 
   virtual void multiply_grouped(const ProductGroups& groups) const = 0;
-  /// For `count` of each that follow these without a gap.
+  /// A strided batched GEMM of `count` products, whose matrices follow a, b and c contiguously.
   virtual void multiply_strided(MatrixView<double> a, MatrixView<double> b, MatrixView<double> c,
                                 int count) const = 0;
 };
@@ -82,7 +82,7 @@ class Lapack {
   virtual ~Lapack() = default;
 
   virtual void cholesky(const PointerBatch<T>& batch, bool upper, bool solves) const = 0;
-  /// Elements of scratch memory.
+  /// The number of scratch elements that `bidiagonalise` needs.
   [[nodiscard]] virtual int bidiagonal_scratch(int n) const = 0;
   /// `taus` takes n for the left reflectors, and then n for the right ones.
   virtual void bidiagonalise(MatrixView<T> a, T* taus, T* scratch, int* info) const = 0;
@@ -93,7 +93,7 @@ const Lapack<T>& lapack();
 
 inline constexpr int kVendorSpmvAlgorithms = 2;
 
-/// Analyses the matrix, and returns what queues y = a x on a stream. T may be a Complex.
+/// Analyses the matrix, and returns a function that queues y = a x on a stream. T may be a Complex.
 template <class T>
 std::function<void(void* stream)> vendor_spmv(int algorithm, CsrView<T> a, const T* x, T* y);
 

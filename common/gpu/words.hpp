@@ -5,7 +5,7 @@
 
 namespace gpubench::gpu {
 
-/// 64 bits, as atomics and shuffles spell them.
+/// The 64-bit integer type that the atomic and shuffle intrinsics take.
 using Sum = unsigned long long;
 
 /// What one access of `Bits` moves. The alignment lets the compiler use a single instruction.

@@ -21,7 +21,7 @@ std::vector<std::string> choice_names(const Axis& axis) {
   return names;
 }
 
-/// A number, or for a choice its position.
+/// Parses one number. For a choice axis, returns the index of the choice.
 std::int64_t parse_item(const Axis& axis, std::string_view text) {
   if (text.empty()) throw InputError("a value is missing");
   if (axis.kind == Kind::choice) {

@@ -24,7 +24,7 @@ struct Axis {
     bytes,    ///< A size with a unit. A range doubles.
     pattern,  ///< A whole list of indices is one value. The option is repeated for more.
     text,     ///< Whatever `parse` takes, in any letter case.
-    path,     ///< The same, in the case in which it was typed.
+    path,     ///< Like `text`, but the letter case is kept.
     flag,     ///< Takes no value, and is a parameter only when it is given.
   };
 
@@ -36,20 +36,20 @@ struct Axis {
   std::int64_t most = std::int64_t{1} << 50;
   /// The default, as a user would type it. A choice without one defaults to all its choices.
   std::string defaults;
-  /// A default that follows the device; `defaults` then describes it. Such a value is left out of
-  /// the row's id, which so stays the same from run to run.
+  /// Computes a default from the device; `defaults` then only describes it. Such a value is left
+  /// out of the row's id, so that the id stays the same from run to run.
   std::function<Value(const Device&)> automatic;
-  /// Several defaults that follow the device and the axes before this one.
+  /// Computes several defaults from the device and the values of the earlier axes.
   std::function<std::vector<Value>(const Device&, const Fields& earlier)> sweep;
   /// Whether the axis means anything for the values of the axes before it. By default it does.
   std::function<bool(const Fields& earlier)> applies;
   /// This axis is used only when given, and then in place of the one named here.
   std::string replaces;
-  /// Is a parameter only when it is given.
+  /// If set, rows have this parameter only when the user gives the option.
   bool only_if_given = false;
-  /// For a flag: the axis whose values, all together, are its own. Otherwise that is `true`.
+  /// If this names an axis, a flag's value is that axis's values joined by commas, and not `true`.
   std::string gathers;
-  /// For text and paths: the values in one use of the option, each in one spelling. Throws
+  /// For text and path axes: parses one use of the option into values in canonical spelling. Throws
   /// InputError.
   std::function<std::vector<Value>(std::string_view)> parse;
   std::string form;  ///< What `parse` takes, for help.
@@ -75,7 +75,7 @@ inline auto only_where(const char* axis, const char* value) {
 
 /// `--width`, in bits.
 Axis width_axis(std::string defaults = "");
-/// The same, with the 8 and 16 bits that shared memory also takes.
+/// Like width_axis, plus the 8-bit and 16-bit accesses of shared memory.
 Axis shared_width_axis(std::string defaults);
 
 /// The powers of two from `least` to `most`, and the sizes halfway between them.

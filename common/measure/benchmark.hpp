@@ -1,5 +1,5 @@
-// A benchmark is a pure function from a device and its parameters to a case. Only a case's `run`
-// touches the GPU, and it cannot return without a verdict on its own output.
+// A benchmark is a pure function from a device and parameters to a case. Only a case's `run`
+// touches the GPU, and it must return a check of its own output.
 #pragma once
 
 #include <functional>
@@ -25,26 +25,26 @@ struct Outcome {
   Check check;
   Fields metrics;
   std::vector<std::string> warnings;
-  std::optional<std::string> doubt;  ///< Makes the row suspect.
-  /// In place of the case's, where only running could tell them.
+  std::optional<std::string> doubt;  ///< If set, the row is marked suspect for this reason.
+  /// These override the case's `work` and `limit` when they are known only after running.
   std::optional<double> work;
   std::optional<Limit> limit;
 };
 
-/// Of a figure in which the host has a part.
+/// The `variability` of a measurement that depends partly on the host.
 inline constexpr double kHostVariability = 0.1;
 
 struct Case {
   /// A rate, or "s" for the time that one piece of work takes.
   std::string unit = "B/s";
-  double work = 0;  ///< In one repeat: bytes for "B/s".
+  double work = 0;  ///< The work in one repeat, such as bytes for "B/s".
   Limit limit;
   Claim claim;
-  Fields metrics;  ///< Those known before running. Null holds a place for one that `run` gives.
+  Fields metrics;  ///< The metrics known before running. Null is a placeholder for one from `run`.
   std::vector<std::string> warnings;
   std::function<Outcome(Harness&)> run;
-  /// The part by which such a figure has been seen to fall from one healthy GPU or run to the next,
-  /// for causes that hold still within a run, such as where memory was placed.
+  /// The fraction by which this result has been seen to drop between healthy GPUs or runs, for
+  /// causes that are constant within a run, such as memory placement.
   double variability = 0;
   LimitedBy limited_by = LimitedBy::gpu;
   std::optional<std::string> skip_reason;  ///< Why the row is skipped on this device.
@@ -52,13 +52,13 @@ struct Case {
 
 /// What the tests that run every benchmark on a GPU must know of this one.
 struct TestHints {
-  /// In place of the defaults, where those are slow or leave kernels out.
+  /// Axis values that replace the defaults, where those are slow or leave kernels untested.
   AxisTexts axes;
-  /// Whether each repeat writes the same output, so that the check cannot notice one repeat less.
+  /// Whether each repeat writes the same output, so that the check cannot detect a missing repeat.
   std::function<bool(const Fields& params)> repeats_overwrite;
 };
 
-/// For `repeats_overwrite`.
+/// A `repeats_overwrite` predicate that is true for all parameters.
 inline bool in_every_row(const Fields& /*params*/) { return true; }
 
 struct Benchmark {
@@ -67,7 +67,7 @@ struct Benchmark {
   std::vector<Axis> axes;
   /// Called for each combination of the axes' values. Throws InputError for an impossible one.
   std::function<Case(const Device&, const Fields& params)> plan;
-  /// Adds what shows only across a device's rows, such as where a curve is flat.
+  /// Adds metrics that depend on several rows of a device, such as the plateaus of a curve.
   std::function<void(std::span<Result>)> conclude;
   bool is_workload = false;  ///< `gpubench all` leaves it out unless it is named.
   Description description;

@@ -14,7 +14,7 @@ struct Mismatch {
   std::optional<double> actual;
 };
 
-/// A case's verdict on its own output.
+/// The result of verifying a case's output.
 struct Check {
   std::string method;       ///< What was compared, for a reader of the result.
   std::int64_t values = 0;  ///< How many were compared.
@@ -25,7 +25,7 @@ struct Check {
   [[nodiscard]] bool passed() const { return values > 0 && mismatches == 0; }
 };
 
-/// One verdict from two. The second's indices follow the first's.
+/// Combines two checks. The second's indices are offset by the first's number of values.
 inline Check operator+(Check first, const Check& second) {
   if (!first.first_mismatch && second.first_mismatch) {
     first.first_mismatch = second.first_mismatch;
@@ -37,7 +37,7 @@ inline Check operator+(Check first, const Check& second) {
   return first;
 }
 
-/// The verdict on a single number, which must be exact.
+/// Checks a single number for exact equality.
 template <class T>
 Check check_one(std::string method, T expected, std::type_identity_t<T> actual) {
   if (actual == expected) return {.method = std::move(method), .values = 1};

@@ -9,7 +9,7 @@
 namespace gpubench {
 namespace {
 
-/// A clock moves in steps of about 15 MHz, and one step is let pass.
+/// The SM clock moves in steps of about 15 MHz. This relative tolerance allows one step.
 constexpr double kClockStep = 0.009;
 constexpr double kLongestRestSeconds = 2;
 
@@ -22,8 +22,8 @@ bool ClockKeeper::is_at_rest(std::optional<double> clock_hz) const {
          is_near(*clock_hz, rated_hz_);
 }
 
-// The limit acts some tens of milliseconds late. So a row can end at the full clock, and leave a
-// lower one to the next. A longer row outlasts that.
+// The power limit lowers the clock some tens of milliseconds late, so a row can end at full clock
+// and still slow the next one. Only a short row is affected, as a longer one outlasts the dip.
 bool ClockKeeper::may_have_inherited_clock(const Timing& timing) const {
   constexpr double kShortRowSeconds = 0.1;
   if (is_at_rest(timing.clock_hz) || !timing.seconds || spare_seconds_ <= 0) return false;
@@ -49,12 +49,12 @@ Outcome ClockKeeper::run_row(Harness& harness, const Case& row) {
 
 void ClockKeeper::before_row(Harness& harness, bool settles) {
   if (!std::exchange(has_started_, true)) rested_hz_ = harness.bring_clock_up();
-  // Set here, since a row that throws has also loaded the GPU.
+  // needs_rest_ is set before the row runs, because a row that throws has also loaded the GPU.
   if (std::exchange(needs_rest_, true) && rested_hz_ && spare_seconds_ > 0) rest(harness, settles);
 }
 
 void ClockKeeper::rest(Harness& harness, bool settles) {
-  // On its way back the clock overshoots, and so passes through its resting value.
+  // The clock overshoots as it recovers, so it must stay at its resting value for this long.
   constexpr double kCalmSeconds = 0.03;
   double calm = 0;
   double spent = 0;
@@ -62,11 +62,11 @@ void ClockKeeper::rest(Harness& harness, bool settles) {
     const std::optional<double> clock_hz = batch.samples.back().clock_hz;
     spent += batch.host_seconds;
     if (settles && (is_at_rest(clock_hz) || clock_hz > rested_hz_)) return false;
-    // A long load still counts towards the limit for as long as the driver names the cap.
+    // After a long load, the GPU has not recovered while the driver still reports the power cap.
     const bool is_capped =
         load_was_long_ && std::ranges::count(batch.throttle_reasons, throttle::kPowerCap) > 0;
     calm = is_at_rest(clock_hz) && !is_capped ? calm + batch.host_seconds : 0;
-    // A GPU that has warmed up may never get back.
+    // A GPU that has heated up may never regain its clock, so accept the current one.
     if (spent >= kLongestRestSeconds) rested_hz_ = clock_hz;
     return calm < kCalmSeconds && spent < kLongestRestSeconds;
   });
@@ -75,12 +75,12 @@ void ClockKeeper::rest(Harness& harness, bool settles) {
 
 void ClockKeeper::after_row(Timing& timing) {
   constexpr double kSpareForEachRow = 0.02;
-  // The clock is not known for a load that came after the samples.
+  // A sustained or energy run is a long load, whose final clock the samples do not show.
   load_was_long_ = timing.burst_seconds || timing.energy;
   needs_rest_ = load_was_long_ || !is_at_rest(timing.clock_hz);
   spare_seconds_ += load_was_long_ ? kLongestRestSeconds : kSpareForEachRow;
 
-  // The driver goes on naming the cap for a while after it has let the clock go.
+  // The driver keeps reporting the power cap for a while after the clock has recovered.
   if (is_at_rest(timing.clock_hz) && timing.clock_hz > (1 - kClockStep) * rated_hz_) {
     std::erase(timing.throttle_reasons, throttle::kPowerCap);
     if (timing.throttle_reasons.empty()) timing.throttled_samples = 0;

@@ -1,5 +1,5 @@
-// Keeps one row's load from showing in the next. The power limit moves the clock for some tenths of
-// a second after the load that met it, down and sometimes up.
+// Keeps one row's load from affecting the next. After a load reaches the power limit, the SM clock
+// stays low, or sometimes high, for some tenths of a second.
 #pragma once
 
 #include <optional>
@@ -17,11 +17,11 @@ class ClockKeeper {
   Outcome run_row(Harness& harness, const Case& row);
 
  private:
-  /// Before the first row it brings the clock up, and later it waits for the clock to come back.
-  /// A row that `settles` needs that only for its burst.
+  /// Warms the GPU up before the first row, and waits for the clock to recover before later ones. A
+  /// power-limited row (`settles`) needs a recovered clock only for its initial burst.
   void before_row(Harness& harness, bool settles);
 
-  /// Takes from `timing` a power cap that is only left over from an earlier row.
+  /// Removes a power-cap throttle reason from `timing` if it is left over from an earlier row.
   void after_row(Timing& timing);
 
   [[nodiscard]] bool may_have_inherited_clock(const Timing& timing) const;
@@ -30,10 +30,10 @@ class ClockKeeper {
 
   double rated_hz_;
   bool has_started_ = false;
-  std::optional<double> rested_hz_;  ///< Under a light load.
+  std::optional<double> rested_hz_;  ///< The SM clock under a light load.
   bool needs_rest_ = false;
   bool load_was_long_ = false;
-  /// A small card meets its limit in nearly every row, and a run on it must still end soon.
+  /// The time left for waiting. It is bounded, as a small card hits its power limit in most rows.
   double spare_seconds_ = 4;
 };
 

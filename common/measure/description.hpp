@@ -17,9 +17,9 @@ enum class Notation : std::uint8_t {
   plain,
   count,  ///< 1024, and 16,384.
   bytes,  ///< 32 KiB.
-  path,   ///< A file, which a row's id names without its folder.
+  path,   ///< A file path. A row's id holds it without its folder.
   three_digits,
-  pico,  ///< Three digits, counted in 1e-12. The next five work the same way.
+  pico,  ///< Three digits, in units of 1e-12. The next five work the same way.
   nano,
   micro,
   milli,
@@ -54,13 +54,13 @@ struct Quantity {
   bool bar = false;  ///< The value is a fraction, and is also drawn as a bar.
 };
 
-/// Text that goes with a table. `{name}` stands for a row's metric or parameter, and the text is
-/// shown for each row that has all that it names.
+/// Text printed with a table. `{name}` is replaced by a row's metric or parameter, and the note is
+/// shown for each row that has all the values that it names.
 struct Note {
   enum class Kind : std::uint8_t {
     line,
     code,
-    bank_map,  ///< The title of a drawing of the lanes that meet in each bank.
+    bank_map,  ///< The title of the diagram of which lanes access each bank.
   };
 
   std::string text;
@@ -69,12 +69,12 @@ struct Note {
 };
 constexpr auto names_of(Note::Kind /*tag*/) { return std::array{"line", "code", "bank-map"}; }
 
-/// A line in the summary of a chip. Of the matching rows it shows the highest, or the one nearest
-/// to its `plateau_value`.
+/// A line in the summary of a GPU. It shows the matching row with the highest value, or the one
+/// nearest to its `plateau_value` metric.
 struct Headline {
   std::string label;
-  std::string rows;           ///< How their ids go on after the benchmark's name: "mode=read/".
-  Fields metrics;             ///< Values that they must have.
+  std::string rows;  ///< A prefix of the row ids, after the benchmark's name: "mode=read/".
+  Fields metrics;    ///< Metric values that a matching row must have.
   bool only_plotted = false;  ///< Left out of the terminal, where the summary must fit a screen.
 };
 
@@ -98,15 +98,15 @@ struct Plot {
   enum class Guide : std::uint8_t { none, peak, roofline };
 
   std::string title;
-  /// A parameter or a metric, or for categories several parameters. Rows that lack it are level
-  /// lines.
+  /// The x axis: a parameter or a metric, or several parameters for categories. Rows without it are
+  /// drawn as horizontal lines.
   std::vector<std::string> x;
   std::string x_label;
   Scale x_scale = Scale::log;
-  std::string y;  ///< A metric, in place of the row's value.
+  std::string y;  ///< A metric to plot instead of the row's value.
   Scale y_scale = Scale::linear;
-  std::vector<std::string> panels;  ///< Each setting of these parameters gets a panel,
-  std::vector<std::string> curves;  ///< and each setting of these a curve in it.
+  std::vector<std::string> panels;  ///< Each combination of these parameters gets a panel.
+  std::vector<std::string> curves;  ///< Each combination of these gets a curve in its panel.
   Guide guide = Guide::none;
   std::string model;        ///< A metric that predicts `y`, drawn as steps.
   std::string point_label;  ///< A parameter that is written beside each point.
@@ -122,7 +122,7 @@ struct Description {
   std::vector<SmokeRow> smoke;
   std::optional<Plot> plot = Plot{};
 
-  // These follow from the benchmark's name and axes.
+  // Planning fills these in from the benchmark's name and axes.
   std::string name;
   std::vector<Quantity> params;
 };

@@ -42,7 +42,7 @@ Plot default_plot(const Benchmark& benchmark) {
   return plot;
 }
 
-/// The benchmark's own description, and what follows from its axes and its cases.
+/// Completes the benchmark's description with defaults derived from its axes and cases.
 Description describe(const Benchmark& benchmark, std::span<const PlannedCase> cases) {
   Description description = benchmark.description;
   description.name = benchmark.name;

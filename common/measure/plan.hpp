@@ -1,4 +1,4 @@
-// From what the user asked for to the list of cases on one device.
+// Expands the user's axis values into the list of cases for one device.
 #pragma once
 
 #include <memory>
@@ -33,7 +33,7 @@ class Selection {
  private:
   struct Chosen {
     Axis axis;
-    std::vector<Value> values;  ///< Empty where the device decides.
+    std::vector<Value> values;  ///< Empty if the defaults depend on the device.
     bool was_given = false;
   };
 

@@ -21,7 +21,7 @@ constexpr auto names_of(Status /*tag*/) {
   return std::array{"planned", "passed", "suspect", "failed", "skipped", "error"};
 }
 
-/// What sets a figure on a healthy machine, and so what a loss says about the GPU.
+/// What limits a result on a healthy machine. It decides whether a slowdown is blamed on the GPU.
 enum class LimitedBy : std::uint8_t { gpu, power, gpu_and_host, host };
 constexpr auto names_of(LimitedBy /*tag*/) {
   return std::array{"gpu", "power", "gpu-and-host", "host"};
@@ -66,7 +66,7 @@ struct Result {
 
   static std::shared_ptr<const Description> empty_description();
 
-  /// Whether the id goes on with `start` after the benchmark's name.
+  /// Whether the part of the id after the benchmark's name starts with `start`.
   [[nodiscard]] bool id_starts_with(const std::string& start) const;
   /// Empty unless this is a row that `smoke` runs, whichever command ran it.
   [[nodiscard]] std::optional<SmokeRow::Part> smoke_part() const;
@@ -85,7 +85,7 @@ enum class ExitCode : std::uint8_t {
   inconclusive = 5,
 };
 
-/// A wrong result outweighs a slow one, and that outweighs any reason for not knowing.
+/// Returns the more severe code: a wrong result, then a slow one, then any that gives no verdict.
 ExitCode graver(ExitCode a, ExitCode b);
 
 ExitCode exit_code(std::span<const Result> results);

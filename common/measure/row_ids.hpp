@@ -10,7 +10,7 @@
 
 namespace gpubench {
 
-/// The file's name, after as many as `folders` of the folders above it.
+/// Returns the file name with up to `folders` of its parent folders.
 inline std::string path_ending(const std::string& path, int folders) {
   std::size_t slash = path.size();
   for (int i = 0; i <= folders; ++i) {

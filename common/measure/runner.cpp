@@ -12,7 +12,7 @@
 namespace gpubench {
 namespace {
 
-/// What the resolution of the GPU's timers can add to a figure.
+/// A result may exceed its peak by this factor because of the GPU timers' resolution.
 constexpr double kPeakTolerance = 1.003;
 constexpr double kNoisySpread = 0.02;
 constexpr double kLowClock = 0.98;
@@ -89,8 +89,8 @@ void judge(const Device& device, const Case& body, const Outcome& outcome, Resul
   }
 }
 
-/// Another process takes the GPU in slices of time, which cuts a figure and leaves it steady. A row
-/// near its peak has not suffered that, and is spared the milliseconds that looking takes.
+/// Time slicing with another process lowers a result without making it noisy. The test takes some
+/// milliseconds, so it is skipped for a row near its peak, which cannot have been affected.
 void look_for_other_processes(Stopwatch& stopwatch, Result& result) {
   constexpr double kNearPeak = 0.8;
   if (!result.value || result.fraction_of_peak > kNearPeak) return;
@@ -170,7 +170,7 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
     } catch (const CannotRun& cause) {
       conclude(result, Status::skipped, cause.what());
     } catch (const std::bad_alloc&) {
-      // Neither this nor a bad input is the GPU's fault. `on_start` has seen the finished rows.
+      // Neither bad_alloc nor bad input is a GPU fault. `on_start` already has the finished rows.
       throw;
     } catch (const InputError&) {
       throw;

@@ -17,7 +17,7 @@ bool is_shared_with_others(Stopwatch& stopwatch);
 /// The row of a case that has not run.
 Result planned_result(const Device& device, const PlannedCase& planned);
 
-/// Is told of each case just before it starts, and of the rows that the run has given so far.
+/// Called just before each case starts, with the rows finished so far.
 using OnStart = std::function<void(const PlannedCase& next, std::span<const Result> finished)>;
 
 /// Gives one row for each case. A case that fails does not stop the others. Once a stop is
@@ -26,7 +26,7 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
                               Backend& backend, const Settings& settings,
                               const OnStart& on_start = {});
 
-/// The same, for cases that follow on others, whose `clock` it takes over.
+/// Like the overload above, but continues with the `clock` state that earlier cases left.
 std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase> cases,
                               Backend& backend, const Settings& settings, const OnStart& on_start,
                               ClockKeeper& clock);

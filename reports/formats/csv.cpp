@@ -53,7 +53,7 @@ Fields row_of(const Result& result, const std::string& device_name) {
   return row;
 }
 
-/// A column that is new goes after its neighbour in the row, which keeps `params.*` together.
+/// Inserts each new column after the row's previous field, which keeps `params.*` together.
 void add_columns(const Fields& row, std::vector<std::string>& columns) {
   auto next = columns.begin();
   for (const auto& field : row) {

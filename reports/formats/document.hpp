@@ -1,4 +1,4 @@
-// A command's answer, in the forms that the output formats take.
+// A command's result, in the form that each output format needs.
 #pragma once
 
 #include <cstdint>
@@ -30,7 +30,7 @@ struct Document {
   ExitCode code = ExitCode::ok;
 };
 
-/// `report` must outlive it.
+/// `report` must outlive the returned document.
 Document report_document(const Report& report, Page page);
 
 /// For `compare` and `fleet`, whose JSON is {"exit_code", "notes", "rows"}.

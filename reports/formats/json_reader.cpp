@@ -15,13 +15,13 @@ namespace {
 
 using Type = JsonNode::Type;
 
-/// The largest that every JSON reader holds exactly.
+/// The largest integer that every JSON reader represents exactly.
 constexpr std::int64_t kLargestInteger = std::int64_t{1} << 53;
 
 /// Each parameter and metric is a CSV column of every row, so their number is bounded.
 constexpr std::size_t kMostFieldNames = 256;
 
-/// Of the entries in each list of a benchmark's description.
+/// The most entries allowed in each list of a benchmark's description.
 constexpr std::size_t kMostDescribed = 256;
 
 using Descriptions = std::map<std::string, std::shared_ptr<const Description>>;

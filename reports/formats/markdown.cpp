@@ -55,7 +55,7 @@ std::string to_markdown(const Page& page) {
     if (!notes.empty()) blocks.push_back(notes);
     std::string drawing;
     for (const std::string& line : section.drawing) drawing += printable(line) + '\n';
-    // Longer than any run of backquotes inside it.
+    // The fence must be longer than any run of backquotes in the drawing.
     const std::string fence = std::string(3 + std::ranges::count(drawing, '`'), '`') + '\n';
     if (!drawing.empty()) blocks.push_back(fmt::format("{0}{1}{0}", fence, drawing));
   }

@@ -1,5 +1,5 @@
-// What results of version 0.1.0 do not say themselves. It is data, in migration-0.1.0.json, because
-// gpubench-plot needs it too. That file describes a release, and so never changes.
+// Supplies the fields that result files of version 0.1.0 lack. They are in migration-0.1.0.json,
+// because gpubench-plot needs them too. That file describes a past release, so it never changes.
 #pragma once
 
 #include <span>
@@ -12,10 +12,10 @@ namespace gpubench {
 
 std::span<const EmbeddedFile> migration_files();
 
-/// Its `benchmarks` are the descriptions for a result that holds none.
+/// The parsed migration file. Its `benchmarks` describe the rows of a file without descriptions.
 const JsonNode& first_release();
 
-/// Gives a row without `limited_by` that of the first rule that it meets.
+/// Fills in a missing `limited_by` from the first migration rule that matches the row.
 void add_limited_by(Result& row);
 
 }  // namespace gpubench

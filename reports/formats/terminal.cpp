@@ -20,7 +20,7 @@ std::size_t width_of(std::string_view text) {
   return std::ranges::count_if(text, starts_character);
 }
 
-/// Leaves out the middle, since formulas and paths differ most at their ends.
+/// Shortens text by eliding its middle, since formulas and paths differ most at their ends.
 std::string cut_to(const std::string& text, std::size_t width) {
   const std::size_t length = width_of(text);
   if (length <= width) return text;
@@ -73,8 +73,8 @@ class Painter {
 };
 
 struct Layout {
-  std::vector<std::size_t> widths;  ///< Of each column's text.
-  std::vector<std::size_t> bars;    ///< The room after it for a bar.
+  std::vector<std::size_t> widths;  ///< The width of each column's text.
+  std::vector<std::size_t> bars;    ///< The width reserved for a bar after the text.
 
   [[nodiscard]] std::size_t excess() const {
     const std::size_t total = std::reduce(widths.begin(), widths.end()) +

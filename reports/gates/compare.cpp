@@ -78,7 +78,8 @@ std::vector<Line> judge_rows(const Report& base, const Report& fresh, double thr
   return lines;
 }
 
-/// NEW's own troubles keep their exit codes. BASE's make it a poor baseline.
+/// Adds problems of a whole run or GPU. In NEW they keep their own exit codes. In BASE they make
+/// the comparison inconclusive.
 void add_troubles(const Report& report, bool is_base, std::vector<Finding>& findings) {
   const char* const side = is_base ? "BASE" : "NEW";
   const auto code = [&](ExitCode own) { return is_base ? ExitCode::inconclusive : own; };
@@ -147,7 +148,7 @@ std::vector<std::string> hardware_notes(const Report& base, const Report& fresh)
   return notes;
 }
 
-/// Subtracted and not negated, or no loss would read -0.0%.
+/// Subtracts from 0 instead of negating, so that a zero loss does not print as -0.0%.
 std::string format_gain(double lost) { return fmt::format("{:+.1f}%", 0 - 100 * lost); }
 
 void add_table_row(const Line& line, Section& section) {
@@ -164,7 +165,7 @@ void add_table_row(const Line& line, Section& section) {
                    {name_of(line.change), tone}});
 }
 
-/// "12 missing (cache, latency)" and so on.
+/// Counts the rows by kind of change, as in "12 missing (cache, latency)".
 std::string tally(const std::vector<Line>& lines) {
   std::vector<std::string> parts;
   for (const Change change : all_values<Change>()) {

@@ -10,8 +10,8 @@
 namespace gpubench {
 namespace {
 
-/// A GPU that has lost SMs belongs with its namesakes. AMD's partitions keep their card's name,
-/// though, where MIG slices have their own.
+/// GPUs are grouped by name, so one that has lost SMs is compared with intact ones. AMD partitions
+/// are also grouped by CU count, because unlike MIG slices they keep their card's name.
 std::string group_name(const DeviceRecord& device) {
   const bool is_amd_partition =
       device.arch.starts_with("gfx") && device.properties["partitioned"] == Value(true);
@@ -20,7 +20,7 @@ std::string group_name(const DeviceRecord& device) {
                           : device.name;
 }
 
-/// Figures are alike only if they were taken alike, on like links and under like power limits.
+/// Results are comparable only if the method (burst or sustained), link and power limit all match.
 std::string series_name(const DeviceRecord& device, const Result& row) {
   std::string name = row.id + (is_only_a_burst(row) ? " in a burst" : "");
   if (row.limited_by >= LimitedBy::gpu_and_host && row.peak.value == row.peak.rated)
@@ -94,7 +94,7 @@ void Fleet::add_gpu(Member member, const DeviceRecord& device, const std::vector
   ++group.size;
   group.has_recording = group.has_recording || known_.has_recording_of(device);
   group.lowered_limits += power_limit_of(device).is_lowered() ? 1 : 0;
-  // A link that has all the lanes of its slot is no narrower than it should be.
+  // A link that is narrow only because its slot is narrow is not a fault, so it is not compared.
   const auto lanes = as_number(device.properties["pcie_lanes"]);
   if (lanes && (lanes != as_number(device.properties["pcie_slot_lanes"]) ||
                 lanes >= as_number(device.properties["pcie_max_lanes"])))

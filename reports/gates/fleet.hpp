@@ -16,8 +16,8 @@ struct FleetOptions {
   std::optional<std::int64_t> gpus_per_host;
 };
 
-/// `gpubench fleet`: finds the GPUs that are unwell or slow, and the hosts that lack one. It keeps
-/// only a few numbers from each row, so files can be added by the thousand.
+/// `gpubench fleet`: finds faulty or slow GPUs, and hosts that are missing a GPU. It keeps only a
+/// few numbers from each row, so it scales to thousands of files.
 class Fleet {
  public:
   Fleet(const FleetOptions& options, const Floors& floors) : options_(options), known_(floors) {}
@@ -39,12 +39,12 @@ class Fleet {
     Value gpu;
     std::string kind;
     std::vector<Finding> findings;
-    bool is_well = true;  ///< By its own run.
+    bool is_well = true;  ///< The GPU's own run reported no problem.
     bool was_judged = false;
 
     void take(const Comparison& comparison);
   };
-  /// One row, as each GPU of a group gave it.
+  /// The results of one row from every GPU of a group.
   struct Series {
     Result row;
     std::vector<std::size_t> members;

@@ -13,7 +13,7 @@
 namespace gpubench {
 namespace {
 
-/// Healthy cards of one kind lie within this of each other.
+/// Results from healthy cards of one model differ by at most this fraction.
 constexpr double kWidestScatter = 0.1;
 
 Comparison compare_figures(const Result& row, const Figure& base, const Figure& figure,
@@ -28,7 +28,7 @@ Comparison compare_figures(const Result& row, const Figure& base, const Figure& 
                                      ruling.doubt ? "; " + *ruling.doubt : "")};
 }
 
-/// Rows further from their peak depend on which parts of the chip a card was left with.
+/// Only rows near their peak match across cards. Others depend on which chip units are disabled.
 bool is_alike_on_every_card(const Result& recorded) {
   constexpr double kNearPeak = 0.85;
   return recorded.limited_by <= LimitedBy::power && recorded.fraction_of_peak > kNearPeak;
@@ -43,7 +43,7 @@ PowerLimit power_limit_of(const DeviceRecord& device) {
 
 HealthyPart::HealthyPart(const Result& row, std::span<const Figure> figures, bool has_recording)
     : row_(row) {
-  // Three standard deviations of a normal spread, taken from the median distance to the median.
+  // Converts a median absolute deviation to three standard deviations of a normal distribution.
   constexpr double kDeviations = 3 * 1.4826;
   std::vector<double> values;
   for (const Figure& figure : figures) {
@@ -54,8 +54,8 @@ HealthyPart::HealthyPart(const Result& row, std::span<const Figure> figures, boo
   std::ranges::sort(values, [&](double a, double b) { return is_time(row.unit) ? a < b : a > b; });
   const double best = values.front();
 
-  // One GPU alone sets the mark only where it is one of up to three. Where luck has a part in the
-  // figure, it takes a tenth of them.
+  // The reference is the best GPU in a group of up to three, and otherwise at most the second best.
+  // If the result varies by chance or has a recording, the best tenth of the GPUs is passed over.
   const bool follows_luck = middle_.variability > 0 || middle_.limited_by != LimitedBy::gpu;
   const std::size_t rank = std::max<std::size_t>(
       follows_luck || has_recording ? values.size() / 10 : 0, values.size() > 3 ? 1 : 0);
@@ -114,7 +114,7 @@ std::optional<Comparison> KnownFigures::judge(const DeviceRecord& device, const 
   if (reference == nullptr) return judge_share(device, row);
   Figure base = Figure::of(*reference, row);
   if (power_limit_of(device).is_lowered() && is_power_capped(row)) {
-    // Such a row is judged at its own clock, where its peak follows that.
+    // Under a lowered power limit, scale the baseline to the row's clock, if the peak scales too.
     if (!row.peak.value || row.peak.value == row.peak.rated) return judge_share(device, row);
     base.value = reference->fraction_of_peak.value() * *row.peak.value;
   }
@@ -127,7 +127,7 @@ std::optional<Comparison> KnownFigures::judge_share(const DeviceRecord& device,
   // Other cards of a recorded architecture run the same code on the same SMs.
   constexpr double kOfSameArchitecture = 0.7;
   std::optional<double> floor = wide_floor(floors_, row);
-  // The rated peak also shows a clock that has fallen.
+  // Dividing by the peak at the rated clock also catches a clock that has dropped.
   const bool is_capped = is_power_capped(row);
   const std::optional<double> peak =
       (is_capped && power_limit_of(device).is_lowered()) || !row.peak.rated ? row.peak.value
@@ -140,7 +140,7 @@ std::optional<Comparison> KnownFigures::judge_share(const DeviceRecord& device,
   }
   const double share = row.value.value() / peak.value();
   if (share >= *floor) return Comparison{};
-  // A small card's own power limit may take that much of its clock.
+  // On a small card, the default power limit alone may lower the clock enough to miss the floor.
   const bool is_the_caps_doing = is_capped && row.value >= *floor * row.peak.value.value_or(0);
   const bool is_certain = row.peak.standing != Standing::inferred && !is_the_caps_doing &&
                           row.limited_by == LimitedBy::gpu && !Figure::of(row).is_unsteady();

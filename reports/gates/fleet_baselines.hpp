@@ -1,4 +1,4 @@
-// What `fleet` measures a GPU by: the healthy ones of its kind, and what is known of its card.
+// The baselines of `fleet`: the healthy GPUs of the same model, recorded runs, and fixed floors.
 #pragma once
 
 #include <map>
@@ -15,16 +15,17 @@ namespace gpubench {
 
 PowerLimit power_limit_of(const DeviceRecord& device);
 
-/// A row beside one baseline.
+/// The result of comparing a row with one baseline.
 struct Comparison {
   Change change = Change::same;
-  std::string text;  ///< Empty unless something is amiss.
+  std::string text;  ///< Empty unless there is a problem to report.
 };
 
-/// The best of many figures of one row, which are not dragged down however many others are sick.
+/// A baseline from the best results of one row, which stays valid however many GPUs are slow.
 class HealthyPart {
  public:
-  /// `figures` must not be empty. Without a recording, only the best can show that most are slow.
+  /// `figures` must not be empty. Without a recording, GPUs are also compared with the single best,
+  /// since nothing else can show that most of them are slow.
   HealthyPart(const Result& row, std::span<const Figure> figures, bool has_recording);
 
   [[nodiscard]] Comparison judge(const Figure& figure, double threshold) const;
@@ -33,15 +34,16 @@ class HealthyPart {
   const Result& row_;
   Figure middle_;
   double scatter_;
-  std::optional<double> lone_best_;  ///< So far ahead that it may be the only healthy one.
+  /// Set if the best GPU is so far ahead that it may be the only healthy one.
+  std::optional<double> lone_best_;
 };
 
-/// The recorded runs and the floors, which also hold when every GPU of a fleet is slow.
+/// Baselines from recorded runs and fixed floors, which work even if every GPU of a fleet is slow.
 class KnownFigures {
  public:
   explicit KnownFigures(const Floors& floors);
 
-  /// Empty where nothing is known of such a row on such a GPU.
+  /// Returns nothing if there is no baseline for this row on this GPU.
   [[nodiscard]] std::optional<Comparison> judge(const DeviceRecord& device, const Result& row,
                                                 double threshold) const;
 

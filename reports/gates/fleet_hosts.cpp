@@ -18,7 +18,7 @@ bool ran_on_every_gpu(const Report& report) {
 }  // namespace
 
 std::vector<HostCensus::Visit> HostCensus::Host::visits() const {
-  // Whole runs count apart, so that an older file cannot hide a loss.
+  // Runs on all GPUs are not merged, so that an older file cannot hide a missing GPU.
   return whole.empty() ? std::vector{pieced} : whole;
 }
 

@@ -1,4 +1,4 @@
-// Has a host lost a GPU?
+// Counts each host's GPUs, to find hosts that have lost one.
 #pragma once
 
 #include <cstdint>
@@ -26,17 +26,17 @@ class HostCensus {
   [[nodiscard]] std::vector<Miscount> miscounts(std::optional<std::int64_t> expected) const;
 
  private:
-  /// One look at all of a host.
+  /// The GPUs that were seen on one host.
   struct Visit {
     std::string file;
-    std::map<std::string, std::string> names;  ///< By the GPU's index and address.
+    std::map<std::string, std::string> names;  ///< GPU names, by index and PCI address.
 
     [[nodiscard]] std::string commonest_name() const;
   };
 
   struct Host {
     std::vector<Visit> whole;
-    Visit pieced;  ///< From the files of runs that chose their GPUs.
+    Visit pieced;  ///< Merged from the runs that used only some of the host's GPUs.
 
     [[nodiscard]] std::vector<Visit> visits() const;
   };

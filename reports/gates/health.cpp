@@ -44,7 +44,7 @@ Texts throttle_faults(const Result& row) {
   return faults;
 }
 
-/// Why missing its floor does not show that the GPU is slow.
+/// Returns the reason, if any, why a row below its floor does not prove that the GPU is slow.
 std::optional<std::string> excuse(const Result& row, bool has_reference) {
   if (row.limited_by >= LimitedBy::gpu_and_host) return "a busy host can cause that too";
   const bool rests_on_a_guess = row.peak.standing == Standing::inferred && !has_reference &&
@@ -53,7 +53,7 @@ std::optional<std::string> excuse(const Result& row, bool has_reference) {
   return std::nullopt;
 }
 
-/// For rows that are slow.
+/// Suggests why these rows are slow: throttling, or one slow SM.
 Texts likely_causes(const std::vector<const Result*>& rows, const std::vector<SmTime>& times) {
   constexpr double kUneven = 1.05;
   std::set<std::string> causes;
@@ -111,9 +111,9 @@ const Result* HealthJudge::recorded(const Result& row) const {
   if (!reference_) return nullptr;
   const auto found = std::ranges::find(reference_->results, row.id, &Result::id);
   if (found == reference_->results.end() || !found->fraction_of_peak) return nullptr;
-  // Arrays that little free memory has cut short lose more to a kernel's start and end.
+  // Arrays shrunk to fit the free memory are not comparable: kernel ramp-up and tail cost more.
   if (as_number(row.params["size"]) < as_number(found->params["size"])) return nullptr;
-  // Another link has another overhead.
+  // A PCIe row is comparable only at the same link speed, since the overhead differs by link.
   return row.smoke_part() != Part::link || found->peak.value == row.peak.value ? &*found : nullptr;
 }
 
@@ -124,14 +124,14 @@ bool HealthJudge::is_held_by_lowered_limit(const Result& row) const {
 bool HealthJudge::mark(Result& row) const {
   if (!row.value) return true;
   const bool is_link = row.smoke_part() == Part::link;
-  // DRAM's peak does not follow the clock, and yet a card that is starved of power falls short.
+  // The DRAM peak does not depend on the SM clock, yet a lowered power limit reduces the bandwidth.
   const bool is_starved_dram = row.smoke_part() == Part::dram && is_held_by_lowered_limit(row);
   const Result* const reference = is_link || is_starved_dram ? nullptr : recorded(row);
   std::optional<double> floor = wide_floor(floors_, row);
   if (reference != nullptr) floor = floors_.of_reference * reference->fraction_of_peak.value();
   if (floor && row.fraction_of_peak) row.metrics.set("floor", *floor);
 
-  // On-chip peaks follow the clock, so a share alone would pass a GPU whose clock has fallen.
+  // On-chip peaks scale with the clock, so the fraction of peak alone would miss a low clock.
   const bool has_full_power = !is_held_by_lowered_limit(row);
   if (row.smoke_part() == Part::shared && device_.reported.clock_hz > 0 && has_full_power) {
     row.metrics.set("clock_floor_hz",
@@ -143,8 +143,8 @@ bool HealthJudge::mark(Result& row) const {
 
   const bool meets = misses(row).empty() && throttle_faults(row).empty();
   if (row.metrics.has("floor") || !meets) row.metrics.set("meets_floor", meets);
-  // Heat or a power brake is a fault even once. NVML may also report a slowdown while a clock
-  // changes.
+  // Thermal throttling or a power brake is a fault even if seen once. A hardware slowdown is
+  // measured again, because NVML may also report one during a clock change.
   const bool is_settled = std::ranges::any_of(throttle_faults(row), [](const std::string& reason) {
     return reason != throttle::kHardwareSlowdown;
   });
@@ -229,7 +229,7 @@ Health HealthJudge::conclude(std::span<const Result> rows, const Observations& s
       slow_rows.push_back(&row);
     }
   }
-  // These two are the hardware's own word, and hold whoever else is using the GPU.
+  // The hardware itself reports throttling and link faults, so they count even on a shared GPU.
   for (const auto& [reason, ids] : throttled_rows)
     slow.push_back(fmt::format("throttled by {}, in {}", reason, join(ids)));
   const auto link = judge_link(device_.condition, seen.pcie);

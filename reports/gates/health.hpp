@@ -1,4 +1,4 @@
-// Is this GPU healthy? The judging half of `gpubench smoke`.
+// Decides from the rows of `gpubench smoke` whether a GPU is healthy.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@
 
 namespace gpubench {
 
-/// What was seen around the rows.
+/// What was observed about the GPU before and after its rows ran.
 struct Observations {
   bool shared_with_others = false;
   std::vector<SmTime> sm_times;
@@ -27,7 +27,7 @@ class HealthJudge {
   /// Adds the row's floors to its metrics. False when it should be measured again.
   bool mark(Result& row) const;
 
-  /// For rows that have been marked.
+  /// Gives the verdict. Each row must have been passed to `mark` first.
   [[nodiscard]] Health conclude(std::span<const Result> rows, const Observations& seen) const;
 
  private:
@@ -42,8 +42,7 @@ class HealthJudge {
   std::optional<Report> reference_;
 };
 
-/// The least share of its peak that any healthy card gives in this row, for the few rows of which
-/// that can be said.
+/// The lowest fraction of peak that any healthy card reaches in this row. Most rows have none.
 std::optional<double> wide_floor(const Floors& floors, const Result& row);
 
 /// Whether the power limit held the row's clock down, as it may on a healthy card.

@@ -8,7 +8,7 @@
 namespace gpubench {
 
 struct LinkFinding {
-  bool is_fault = false;  ///< Otherwise it is only worth a word.
+  bool is_fault = false;  ///< If false, the finding is only informational.
   std::string text;
 };
 

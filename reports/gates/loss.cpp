@@ -9,12 +9,12 @@
 namespace gpubench {
 namespace {
 
-/// The most of a loss that the spread of two steady figures may explain.
+/// The largest loss that the sample spread of two steady results may excuse.
 constexpr double kMostNoise = 0.02;
-/// From here on, a loss is too large to leave to the host without a word.
+/// A loss this large is reported as undecided even in a row that depends partly on the host.
 constexpr double kLargeLossWithHost = 0.25;
 
-/// A loss of just 15% must count as that, however it was rounded.
+/// The epsilon makes a loss of exactly the limit, such as 15%, count despite rounding.
 bool reaches(double lost, double limit) { return lost > limit - 1e-9; }
 
 }  // namespace
@@ -24,7 +24,7 @@ bool is_only_a_burst(const Result& row) {
 }
 
 Figure Figure::of(const Result& row, const Result& other) {
-  // A healthy H100 settles about a tenth under its burst, and any more than this is a loss too.
+  // A healthy H100 sustains about 90% of its burst rate. Less than this ratio counts as a loss.
   constexpr double kLeastSettledOverBurst = 0.85;
   const auto burst = is_only_a_burst(other) ? as_number(row.metrics["burst"]) : std::nullopt;
   const double value = row.value.value();

@@ -1,4 +1,4 @@
-// Is one figure worse than another? `compare` and `fleet` share this rule.
+// The rule by which `compare` and `fleet` decide whether one result is worse than another.
 #pragma once
 
 #include <array>
@@ -12,14 +12,14 @@ namespace gpubench {
 /// No noise or variability excuses a loss this large.
 inline constexpr double kLargestPassingLoss = 0.15;
 
-/// What a gate keeps of a row that has a value.
+/// The numbers from a measured row that `compare` and `fleet` need.
 struct Figure {
   double value = 0;
   double spread = 0;
   double variability = 0;
   LimitedBy limited_by = LimitedBy::gpu;
 
-  /// The row's figure as it can be compared with `other`: its burst, if `other` is only a burst.
+  /// The row's result in a form comparable with `other`: its burst rate, if `other` has only that.
   static Figure of(const Result& row, const Result& other);
   static Figure of(const Result& row) { return of(row, row); }
 
@@ -27,7 +27,7 @@ struct Figure {
   [[nodiscard]] bool is_unsteady() const;
 };
 
-/// Whether a rate that the power limit holds down was taken before it settled, as 0.1.0 did.
+/// Whether a power-limited row holds only its initial burst rate, as in version 0.1.0.
 bool is_only_a_burst(const Result& row);
 
 enum class Change : std::uint8_t {
@@ -55,7 +55,7 @@ struct Ruling {
   std::optional<std::string> doubt;  ///< Why it is undecided.
 };
 
-/// How much worse `value` is than `base`, as a part of `base`. Negative is better.
+/// How much worse `value` is than `base`, as a fraction of `base`. Negative is better.
 double loss(const std::string& unit, double base, double value);
 
 Ruling judge_loss(const std::string& unit, const Figure& base, const Figure& fresh,

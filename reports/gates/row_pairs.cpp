@@ -25,13 +25,13 @@ struct Command {
         const std::size_t equals = word.find('=');
         option = word.substr(2, equals - 2);
         word = equals == std::string::npos ? "" : word.substr(equals + 1);
-        // `show` adds a last --only, which names all that it left.
+        // The last --only wins, because `show` appends one that lists the benchmarks that it kept.
         if (option == "only") only.clear();
       }
       if (option.empty()) name = word;
       if (option.empty() || std::ranges::count(kChoosingNoRows, option) > 0) continue;
       Names& values = option == "only" ? only : (option == "skip" ? skip : axes[option]);
-      // An input file counts by its name, as it does in a row's id.
+      // Input files are compared by name without their folder, as in a row's id.
       for (const std::string_view value : split(word, ','))
         if (!value.empty()) values.emplace(trim(value.substr(value.rfind('/') + 1)));
     }
@@ -43,7 +43,8 @@ struct Command {
   std::map<std::string, Names> axes;
 };
 
-/// Whether `fresh`, which has rows of the benchmarks `present`, asked what `base` did of this one.
+/// Whether the command `fresh` requested the same rows of `benchmark` as `base` did. `present`
+/// names the benchmarks that have rows in the new run.
 bool asks_again(const Command& base, const Command& fresh, const Names& present,
                 const std::string& benchmark) {
   const bool narrows_to_smoke = fresh.name == "smoke" && base.name != "smoke";
@@ -88,7 +89,7 @@ std::vector<RowPair> pair_rows(const Report& base, const Report& fresh) {
       pairs.push_back({device.index, match ? match.mapped() : nullptr, row});
     }
     for (const auto& [id, row] : unmatched) {
-      // No GPU copies to itself, so another GPU's rows may hold one that this GPU cannot have.
+      // A baseline from another GPU may have a peer copy to this GPU, which this GPU cannot run.
       const bool can_have_it = row->params["peer"] != Value(device.index);
       pairs.push_back(
           {device.index, row, nullptr,

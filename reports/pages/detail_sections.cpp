@@ -12,7 +12,7 @@
 namespace gpubench {
 namespace {
 
-/// Three characters for each of `banks` banks from `first`.
+/// One line of the bank diagram: three characters for each of `banks` banks, starting at `first`.
 template <class CellOf>
 std::string bank_line(std::string_view label, std::int64_t first, std::int64_t banks,
                       CellOf cell_of) {

@@ -15,7 +15,7 @@ std::optional<Section> counter_section(std::span<const Result> rows);
 /// For a row of `--per-sm`.
 std::optional<Section> per_sm_section(const Result& row);
 
-/// Which lanes meet in which bank, for a row of `layout`.
+/// A diagram of which lanes access which bank, for a row of `layout`.
 std::optional<Section> bank_section(const Result& row);
 
 }  // namespace gpubench

@@ -30,7 +30,7 @@ std::string with_prefix(double number) {
   return fmt::format("{:.4g} T", number);
 }
 
-/// As it can be typed, with runs as ranges: "0..30,63".
+/// Formats a list in command-line syntax, with consecutive numbers as ranges: "0..30,63".
 std::string with_ranges(const Integers& numbers) {
   std::vector<std::string> parts;
   for (std::size_t first = 0; first < numbers.size();) {
@@ -71,7 +71,7 @@ std::string format_number(double number, Notation notation) {
   }
 }
 
-/// Empty when the row lacks a value that the text names.
+/// Replaces each `{name}` with the row's metric or parameter. Empty if the row lacks one of them.
 std::optional<std::string> filled_in(std::string_view text, const Result& row) {
   std::string filled;
   while (true) {

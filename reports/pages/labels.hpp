@@ -11,10 +11,10 @@
 
 namespace gpubench {
 
-/// Null is "-".
+/// Formats a value in the quantity's notation. Null gives "-".
 std::string show(const Value& value, const Quantity& as = {});
 
-/// The one of this name, or else one that shows a value as it is.
+/// Finds the quantity called `name`, or else returns one with plain notation.
 Quantity find_quantity(std::span<const Quantity> known, std::string_view name);
 
 /// The metrics that get a column: the benchmark's own, then those that any row may have.
@@ -37,7 +37,7 @@ bool is_common_to(std::span<const Result> rows, const Fields::Entry& param);
 /// The values of those parameters that not all of `rows` share.
 std::string distinct_name(const Result& row, std::span<const Result> rows);
 
-/// In the row's unit, and marked when it is only inferred.
+/// Formats the peak in the row's unit, with a "~" if it is only inferred.
 std::string show_peak(const Result& row);
 
 std::string format_percent(double fraction);

@@ -8,7 +8,7 @@ namespace gpubench {
 /// Each device, followed by the tables of its rows.
 Page report_page(const Report& report);
 
-/// The same, under a heading which says that it was not measured just now.
+/// Like report_page, under a heading that marks the results as recorded earlier.
 Page recorded_page(const Report& report);
 
 }  // namespace gpubench

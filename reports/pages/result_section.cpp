@@ -77,7 +77,8 @@ class SectionBuilder {
     has_bar_ = has_bar_ || quantity.bar;
   }
 
-  /// Where there are many, those that all rows share get no column, and are returned for the title.
+  /// Adds the parameter columns. If there are many, those with one value in all rows get no column,
+  /// and are returned as text for the title.
   std::string add_params() {
     constexpr int kMany = 5;
     const Fields& params = rows_.front().params;
@@ -101,7 +102,7 @@ class SectionBuilder {
     add_column(heading, true, [&](const Result& row) { return Cell{show_peak(row)}; });
   }
 
-  /// Formulas get a column, unless a model's columns have taken the room.
+  /// Formulas get a column, unless a metric's bar needs the width. Then they go in the notes.
   void add_planned_columns() {
     add_peak(fmt::format("{} {}", peak_heading(), unit_.label));
     if (has_bar_) explain_peaks();
@@ -179,7 +180,7 @@ class SectionBuilder {
     section_.notes = lines;
   }
 
-  /// " [1,2]" for what there is to say about a row. Rows that say the same share a note.
+  /// Returns a row's footnote marks, such as " [1,2]". Rows with the same remark share a footnote.
   std::string note_marks(const Result& row) {
     std::vector<std::string> remarks = row.warnings;
     if (row.reason) remarks.insert(remarks.begin(), *row.reason);

@@ -12,7 +12,7 @@
 namespace gpubench {
 namespace {
 
-/// Higher for a row that suits the line better.
+/// Scores a row as a candidate for `headline`. Higher is better, and empty means no match.
 std::optional<double> merit(const Headline& headline, const Result& row) {
   const auto has = [&](const Fields::Entry& metric) {
     return row.metrics[metric.first] == metric.second;

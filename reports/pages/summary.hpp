@@ -7,7 +7,7 @@
 
 namespace gpubench {
 
-/// A chip on one screen: the best row of each kind, from the rows of several benchmarks.
+/// A one-screen summary of a GPU, with the best row for each benchmark's headlines.
 Section summary_section(std::span<const Result> rows);
 
 }  // namespace gpubench

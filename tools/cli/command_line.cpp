@@ -23,7 +23,7 @@ constexpr const char* kFooter =
 constexpr const char* kAxisFooter =
     "An axis takes a list (32,128) or a range (0..33). Ranges of sizes and counts double.";
 
-/// Adds an option whose text `use` takes, and names the option in what `use` throws.
+/// Adds an option that passes its text to `use`, and prefixes errors with the option's name.
 template <class Use>
 CLI::Option* add_option(CLI::App& command, const std::string& flag, const std::string& type,
                         const std::string& help, const Use& use) {
@@ -243,7 +243,7 @@ void check_command_name(CLI::App& app, const std::string& word) {
   }
 }
 
-/// The same for an option of the command.
+/// Suggests the nearest names for a misspelt option, which CLI11 would only call unexpected.
 void check_option_names(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands()) {
     std::vector<std::string> names;

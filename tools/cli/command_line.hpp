@@ -12,7 +12,7 @@ namespace gpubench {
 Request parse_command_line(const std::vector<std::string>& argv,
                            std::span<const Benchmark> benchmarks, const std::string& version);
 
-/// Whether `--json -` is there. It holds even for a command line that does not parse.
+/// Whether `argv` contains `--json -`. This works even if the command line does not parse.
 bool asks_for_json_on_stdout(const std::vector<std::string>& argv);
 
 /// A program with one benchmark runs it when it is given no command.

@@ -5,13 +5,13 @@
 
 namespace gpubench {
 
-/// Empty when it is not set.
+/// Returns an environment variable, or an empty string if it is not set.
 std::string environment(const char* name);
 
 /// GPUBENCH_HOST, or the machine's own name.
 std::string host_name();
 
-/// Puts the host's name for {host}, and the scheduler's or CI system's id for {job}.
+/// Replaces {host} with the host name, and {job} with the scheduler's or CI system's job id.
 std::string expand_path(std::string path);
 
 }  // namespace gpubench

@@ -48,7 +48,7 @@ ExitCode show(const Request& request, const Outputs& outputs) {
   if (std::erase_if(saved.results, is_left_out) > 0) {
     if (saved.results.empty())
       throw InputError("--only and --skip leave no row of " + request.files.front());
-    // Or `compare` would take the rows that were left out to be lost.
+    // Record the filter in argv, or `compare` would treat the omitted rows as lost.
     std::set<std::string> kept;
     for (const Result& row : saved.results) kept.insert(row.benchmark);
     saved.run.argv.push_back(fmt::format("--only={}", fmt::join(kept, ",")));
@@ -67,7 +67,7 @@ Document compare_files(const Request& request, const Console& console) {
     document.csv = [csv = document.csv, run = fresh.run] { return with_host_column(csv(), run); };
     return document;
   } catch (const InputError& error) {
-    // Written like any other verdict, so that an earlier pass does not stay in its place.
+    // The error goes to the output files too, so that an earlier passing verdict is overwritten.
     console.complain(error.what());
     return findings_document({.notes = {error.what()}}, {},
                              {{"gpubench", "compare", TestCase::Verdict::error, error.what()}},

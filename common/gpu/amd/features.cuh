@@ -1,4 +1,4 @@
-// AMD has none of these. They are declared for the branches that are never compiled.
+// AMD GPUs lack these features. The declarations let discarded `if constexpr` branches parse.
 #pragma once
 
 #include "common/gpu/launch.cuh"

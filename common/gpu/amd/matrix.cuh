@@ -4,7 +4,7 @@
 
 namespace gpubench::gpu {
 
-/// `Step` gives `Operand`, a lane's part of a row; kK; and `issue`, the instruction.
+/// `Step` supplies `Operand` (one lane's part of a row), `kK`, and `issue` (the instruction).
 template <Arithmetic Type, class Step>
 class TileUnit {
   using Operand = Step::Operand;
@@ -47,7 +47,7 @@ class TileUnit {
   __device__ static MatrixPlace place(int index) {
     const int lane = threadIdx.x % kWarpSize;
     const int element = index % kPerTile;
-    // Rows either take turns among the groups of 16 lanes, or each group has a run of them.
+    // Rows are either interleaved across the groups of 16 lanes, or contiguous within each group.
     const bool interleaved = Type == Arithmetic::tensor_fp64 || kPartsOfRow == 1;
     const int row =
         interleaved ? element * (kWarpSize / 16) + lane / 16 : lane / 16 * kPerTile + element;

@@ -76,7 +76,7 @@ __device__ void store_once(T* to, T value) {
   __builtin_nontemporal_store(value, to);
 }
 
-/// A template, so that the code behind it is dropped unread where it is false.
+/// This is a template so that `if constexpr` discards texture code on targets without textures.
 template <int Bits>
 #if defined(__HIP_NO_IMAGE_SUPPORT) && __HIP_NO_IMAGE_SUPPORT
 inline constexpr bool kHasTextures = false;
@@ -89,7 +89,7 @@ __device__ inline std::uint32_t opaque(std::uint32_t value) {
   return value;
 }
 
-/// clang does so unasked.
+/// Does nothing, because clang already keeps such a pointer in registers.
 template <class T>
 __device__ T* keep_in_registers(T* global) {
   return global;
@@ -105,7 +105,7 @@ __device__ T shuffle(T value, int lane) {
   return __shfl(value, lane);
 }
 
-/// Only wide counters are matched by it.
+/// The id serves to pair up readings of 64-bit cycle counters, so other chips return 0.
 __device__ inline std::uint32_t sm_id() { return kCycleBits == 64 ? __smid() : 0; }
 
 __device__ inline std::uint64_t cycles() { return clock64(); }
@@ -125,7 +125,7 @@ inline bool has_textures(int device) {
   return attribute(hipDeviceAttributeImageSupport, device) != 0;
 }
 
-/// "gfx90a:sramecc+:xnack-" without its features.
+/// Strips the target features: "gfx90a:sramecc+:xnack-" gives "gfx90a".
 inline std::string arch_name(const api::DeviceProperties& properties) {
   const std::string target = properties.gcnArchName;
   return target.substr(0, target.find(':'));

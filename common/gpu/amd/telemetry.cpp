@@ -1,4 +1,4 @@
-// ROCm SMI is called by name, so that the program starts without it. The tests run this file
+// ROCm SMI is loaded with dlopen, so that the program starts without it. The tests run this file
 // against a mock that is compiled with the real header.
 #include <array>
 #include <cstddef>
@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kSuccess = 0;
 
-/// rsmi_gpu_metrics_t. Its start is the same from ROCm 5 to 7, and its end grows with each release.
+/// Mirrors rsmi_gpu_metrics_t, whose start is the same in ROCm 5 to 7. Each release appends fields.
 struct alignas(8) Metrics {
   std::array<std::byte, 54> before_clock;
   std::uint16_t gfx_clock_mhz;
@@ -35,7 +35,7 @@ std::optional<T> if_given(T field) {
   return field;
 }
 
-/// The library's form of "0000:c1:00.0", without the function, in which partitions differ.
+/// Converts "0000:c1:00.0" to ROCm SMI's id, omitting the PCI function, which differs by partition.
 std::uint64_t card_id(const std::string& pci_address) {
   std::uint64_t domain = 0;
   std::uint64_t bus = 0;

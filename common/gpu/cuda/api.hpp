@@ -22,7 +22,7 @@ inline cudaError_t allocate_pinned(void** memory, std::size_t bytes) {
 }
 inline cudaError_t free_pinned(void* memory) { return cudaFreeHost(memory); }
 
-/// The cause behind an error from counting devices.
+/// Explains an error from cudaGetDeviceCount.
 inline std::string why_no_device(cudaError_t status) {
   if (status != cudaErrorInsufficientDriver) return cudaGetErrorString(status);
   int driver = 0;

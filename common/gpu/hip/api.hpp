@@ -23,7 +23,7 @@ inline hipError_t allocate_pinned(void** memory, std::size_t bytes) {
 }
 inline hipError_t free_pinned(void* memory) { return hipHostFree(memory); }
 
-/// The cause behind an error from counting devices.
+/// Explains an error from hipGetDeviceCount.
 inline std::string why_no_device(hipError_t status) {
   return status == hipErrorNoDevice ? "HIP finds no device, or may not open /dev/kfd"
                                     : hipGetErrorString(status);

@@ -10,7 +10,7 @@ namespace gpubench::gpu {
 
 struct MetricSum {
   double factor;
-  std::vector<std::string> metrics;  ///< A chip has some of them, and the rest are left out.
+  std::vector<std::string> metrics;  ///< Metrics that a chip lacks are left out.
 };
 
 inline MetricSum metrics_of(Counter counter) {

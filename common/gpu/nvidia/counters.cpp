@@ -13,8 +13,8 @@
 #include "common/gpu/nvidia/toolkit_library.hpp"
 #include "common/gpu/vendor.hpp"
 
-/// CUPTI(function, ParameterType, .member = value...) returns the parameters, which hold the
-/// answer.
+/// CUPTI(function, ParameterType, .member = value...) calls cupti<function>, and returns the
+/// parameter struct with its output fields filled in.
 #define CUPTI(function, Type, ...) \
   call("cupti" #function,          \
        CUpti_##Type##_Params{.structSize = CUpti_##Type##_Params_STRUCT_SIZE, __VA_ARGS__})
@@ -26,7 +26,7 @@ using Bytes = std::vector<std::uint8_t>;
 
 const SharedLibrary& cupti() {
   static const std::string kFile = "libcupti.so." + std::to_string(CUDA_VERSION / 1000);
-  // CUPTI asks for the first two by name alone.
+  // The nvperf libraries are loaded first, because CUPTI opens them without a path.
   static const std::array kLibraries{toolkit_library("libnvperf_host.so"),
                                      toolkit_library("libnvperf_target.so"),
                                      toolkit_library(kFile)};
@@ -53,7 +53,7 @@ Params call(const char* function, Params params) {
                   ": counters need a whole GPU from Volta on, and no other profiler or DCGM on it");
 }
 
-/// A set of counters, scheduled for one chip. That takes long, so each is kept.
+/// The CUPTI configuration for a set of counters on one chip. It is slow to build, so it is cached.
 struct Schedule {
   Schedule(int device, const std::vector<Counter>& counters) {
     CUPTI(ProfilerInitialize, Profiler_Initialize);
@@ -106,7 +106,7 @@ struct Schedule {
   }
 
   CUpti_Profiler_Host_Object* host = nullptr;
-  std::map<std::string, Counter> owners;  ///< By metric.
+  std::map<std::string, Counter> owners;  ///< The counter that each metric adds to.
   std::vector<const char*> names;
   Bytes image;
 };
@@ -127,7 +127,7 @@ class Profiler {
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
 
-  /// The work is replayed here and not by CUPTI, which would save and restore all of memory.
+  /// Uses user replay, because CUPTI's kernel replay would save and restore all device memory.
   Bytes record(Schedule& schedule, std::size_t ranges,
                const std::function<void(std::size_t)>& work) const {
     Bytes data(CUPTI(RangeProfilerGetCounterDataSize, RangeProfiler_GetCounterDataSize,

@@ -74,7 +74,7 @@ class CublasProducts final : public SpecialProducts {
   }
 
   void multiply_grouped(const ProductGroups& groups) const override {
-    // Spelt out, since it is in the headers only from CUDA 12.4 on.
+    // The function's type is written out, because the headers declare it only from CUDA 12.4 on.
     using Grouped = cublasStatus_t(
         cublasHandle_t, const cublasOperation_t*, const cublasOperation_t*, const int*, const int*,
         const int*, const double*, const double* const*, const int*, const double* const*,
@@ -106,13 +106,13 @@ class CublasProducts final : public SpecialProducts {
   static void multiply_mixed(MatrixView<In> a, MatrixView<In> b, cudaDataType type,
                              cublasComputeType_t arithmetic, float beta, MatrixView<float> c) {
     constexpr float kOne = 1;
-    // The form with 64-bit sizes, whose name has no overload.
+    // The 64-bit variant is used because its name is not overloaded, so decltype works on it.
     cublas()(MATH_FUNCTION(cublasGemmEx_64), CUBLAS_OP_N, CUBLAS_OP_N, c.rows, c.columns, a.columns,
              &kOne, a.data, type, a.stride, b.data, type, b.stride, &beta, c.data, CUDA_R_32F,
              c.stride, arithmetic, CUBLAS_GEMM_DEFAULT);
   }
 
-  // An element for each group. They are kept, so that filling them is not timed.
+  // These have one element per group. They persist between calls, so filling them is not timed.
   mutable std::vector<cublasOperation_t> as_they_are_;
   mutable std::vector<double> ones_;
   mutable std::vector<double> zeros_;

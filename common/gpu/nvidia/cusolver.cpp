@@ -21,7 +21,7 @@ class Cusolver final : public Lapack<T> {
     cusolver()(MATH_FUNCTION_FOR(T, cusolverDnSpotrfBatched, cusolverDnDpotrfBatched), triangle, n,
                batch.matrices, n, batch.info, batch.count);
     if (!solves) return;
-    // It reports on its arguments alone, in one number, for which the idle pivots have room.
+    // potrsBatched's `info` is one int about its arguments, so it goes in the unused pivot array.
     cusolver()(MATH_FUNCTION_FOR(T, cusolverDnSpotrsBatched, cusolverDnDpotrsBatched), triangle, n,
                1, batch.matrices, n, batch.right_sides, n, batch.pivots, batch.count);
   }

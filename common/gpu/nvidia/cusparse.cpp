@@ -39,7 +39,7 @@ class Product {
     call(MATH_FUNCTION(cusparseSpMV_bufferSize), nullptr, &bytes);
     if (cudaMalloc(&workspace_, bytes) != cudaSuccess)
       throw GpuError(std::string(cudaGetErrorString(cudaGetLastError())) + " for cuSPARSE");
-    // From CUDA 12.4 on. It takes the same arguments.
+    // cusparseSpMV_preprocess exists from CUDA 12.4 on, and has the signature of cusparseSpMV.
     constexpr MathFunction<decltype(cusparseSpMV)> kPreprocess{"cusparseSpMV_preprocess"};
     if (cusparse().has(kPreprocess)) call(kPreprocess, nullptr, workspace_);
   }

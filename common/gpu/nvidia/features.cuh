@@ -11,7 +11,7 @@ inline constexpr int kCompiledArch = __CUDA_ARCH__ / 10;
 inline constexpr int kCompiledArch = 0;
 #endif
 
-/// Each 8 lanes name the rows of one matrix, and each lane gets a word of every matrix.
+/// Each 8 lanes give the row addresses of one matrix, and each lane gets a word of every matrix.
 template <int Bits>
 __device__ Words<Bits> load_matrices(std::uint32_t row) {
   Words<Bits> value;
@@ -87,7 +87,7 @@ __device__ inline void start_copy(std::uint32_t to, const Words<128>* from) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
 }
 
-/// Without `copies`, it writes zero and reads nothing.
+/// If `copies` is false, this writes zero and reads nothing.
 __device__ inline void start_copy_or_clear(std::uint32_t to, const double* from, bool copies) {
   asm volatile(
       "{ .reg .pred clears; setp.eq.s32 clears, %2, 0; cp.async.ca.shared.global [%0], [%1], 8, "
@@ -98,7 +98,7 @@ __device__ inline void start_copy_or_clear(std::uint32_t to, const double* from,
 
 __device__ inline void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
-/// For all of this thread's commits but the last `Pending`.
+/// Waits for all of this thread's cp.async groups except the last `Pending`.
 template <int Pending>
 __device__ void wait_for_copies() {
   asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
@@ -118,7 +118,7 @@ __device__ inline void start_bulk_copy(std::uint32_t to, const void* from, int b
       : "memory");
 }
 
-/// Into L2: the aligned 16-byte words that lie in this range.
+/// Prefetches into L2 the aligned 16-byte words that lie within this range.
 __device__ inline void prefetch_in_bulk(const void* from, unsigned bytes) {
   const unsigned skipped = -reinterpret_cast<std::uintptr_t>(from) % 16;
   if (bytes < skipped + 16) return;
@@ -127,7 +127,7 @@ __device__ inline void prefetch_in_bulk(const void* from, unsigned bytes) {
       "r"((bytes - skipped) / 16 * 16));
 }
 
-/// `parity` is that of the number of copies that the barrier has seen before this one.
+/// Waits on an mbarrier. `parity` is the number of its earlier copies, modulo 2.
 __device__ inline void wait_for_arrival(std::uint32_t barrier, int parity) {
   for (int arrived = 0; arrived == 0;) {
     asm volatile(

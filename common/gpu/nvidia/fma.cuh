@@ -21,7 +21,7 @@ __device__ Pair<Type> fma(Pair<Type> a, Pair<Type> b, Pair<Type> c) {
     asm("fma.rn.bf16x2 %0, %1, %2, %0;" : "+r"(c.word[0]) : "r"(a.word[0]), "r"(b.word[0]));
     return c;
   } else if constexpr (Type == Arithmetic::int32) {
-    // Spelt out, or the compiler rearranges a chain of them into fewer.
+    // Inline PTX keeps the compiler from folding a chain of multiply-adds into fewer instructions.
     for (int i = 0; i < 2; ++i) {
       asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(c.word[i]) : "r"(a.word[i]), "r"(b.word[i]));
     }

@@ -12,10 +12,10 @@
 #include "common/base/errors.hpp"
 #include "common/gpu/nvidia/toolkit_library.hpp"
 
-/// A function by name, with the type that its header gives it, and no need to link to it.
+/// Names a function for dlsym, with the type that its header declares, so it need not be linked.
 #define MATH_FUNCTION(name) \
   gpubench::gpu::MathFunction<decltype(name)> { #name }
-/// That one of the two which takes T.
+/// Chooses the float or the double variant of a function, according to T.
 #define MATH_FUNCTION_FOR(T, for_float, for_double) \
   gpubench::gpu::for_type<T>(MATH_FUNCTION(for_float), MATH_FUNCTION(for_double))
 
@@ -65,7 +65,7 @@ class MathLibrary {
       throw GpuError(std::string(function.name) + " gave status " + std::to_string(status));
   }
 
-  /// The current device's. It lasts until the process ends.
+  /// Returns the current device's handle, which lasts until the process ends.
   Handle handle() {
     Handle& handle = handles_[current_cuda_device()];
     if (handle == nullptr) call(MathFunction<int(Handle*)>{create_}, &handle);

@@ -20,8 +20,8 @@ struct Fragment {
   }
 };
 
-/// Accumulators come in tiles of `Rows` x 8, of which a lane has two neighbours in each group of
-/// rows.
+/// The position of accumulator `index`. Accumulators form tiles of `Rows` x 8, in which a lane
+/// holds two adjacent columns in each group of eight rows.
 template <int Rows>
 __device__ MatrixPlace fragment_place(int index, int first_row) {
   const int lane = static_cast<int>(threadIdx.x % 32);

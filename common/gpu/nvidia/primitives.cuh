@@ -139,7 +139,7 @@ __device__ inline std::uint64_t ticks() {
 
 inline double tick_hz(int /*device*/) { return 1e9; }
 
-/// Asked of CUDA itself, on which HIP's NVIDIA platform rests.
+/// Calls the CUDA runtime directly, which also works under HIP's NVIDIA platform.
 inline int cuda_attribute(cudaDeviceAttr which, int device) {
   int value = 0;
   if (cudaDeviceGetAttribute(&value, which, device) != cudaSuccess)

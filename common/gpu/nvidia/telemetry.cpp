@@ -1,5 +1,5 @@
-// NVML is called by name, because not every toolkit ships nvml.h. The tests run this file against
-// a mock that is compiled with the real header.
+// NVML's functions are found with dlsym, because not every toolkit ships nvml.h. The tests run this
+// file against a mock that is compiled with the real header.
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -44,7 +44,7 @@ struct Telemetry::Handle {
   }
 
   [[nodiscard]] bool is_worked_by_others() const {
-    // With no room for the list, the call only gives its length. This process is one of them.
+    // Given no buffer, the call returns only the number of processes, including this one.
     unsigned processes = 0;
     if (device != nullptr)
       nvml.call("nvmlDeviceGetComputeRunningProcesses_v3", device, &processes, nullptr);
@@ -78,7 +78,7 @@ Condition Telemetry::condition() const {
                       .power = {handle_->watts("nvmlDeviceGetEnforcedPowerLimit"),
                                 handle_->watts("nvmlDeviceGetPowerManagementDefaultLimit")},
                       .partitioned = handle_->get("nvmlDeviceGetMigMode", &pending) == 1U};
-  // A slice would be told of the work in all the others.
+  // On a MIG slice, NVML would also report the work of the other slices.
   condition.worked_by_others = !condition.partitioned && handle_->is_worked_by_others();
   if (const auto ecc = handle_->get("nvmlDeviceGetEccMode", &pending)) condition.ecc = *ecc != 0;
   std::array<char, 80> version{};

@@ -9,15 +9,15 @@
 
 namespace gpubench::gpu {
 
-/// One of the CUDA toolkit's libraries: where the loader finds it, or else in the toolkit that
-/// this program was built with.
+/// Loads a CUDA toolkit library from the loader's search path, or else from the toolkit that this
+/// program was built with.
 inline SharedLibrary toolkit_library(const std::string& file) {
   const std::string toolkit = GPUBENCH_TOOLKIT;
   return {file, toolkit + "/lib64/" + file, toolkit + "/lib/" + file,
           toolkit + "/extras/CUPTI/lib64/" + file};
 }
 
-/// Asked of CUDA itself, on which these libraries rest also under HIP.
+/// Calls the CUDA runtime directly, because the toolkit's libraries use it even in a HIP build.
 inline int current_cuda_device() {
   int device = 0;
   if (cudaGetDevice(&device) != cudaSuccess) throw GpuError("there is no current device");

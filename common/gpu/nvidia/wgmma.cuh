@@ -1,5 +1,5 @@
-// Hopper's tensor cores by wgmma: four warps multiply together, A from registers and B from shared
-// memory. With A there too, shared memory would be the limit.
+// Hopper's tensor cores through wgmma: four warps multiply together, with A in registers and B in
+// shared memory. If A were in shared memory too, its bandwidth would be the bottleneck.
 #pragma once
 
 #include "common/gpu/nvidia/mma_sync.cuh"
@@ -51,7 +51,7 @@ class Wgmma {
  private:
   __device__ static int first_row() { return static_cast<int>(threadIdx.x / 32 % 4 * 16); }
 
-  /// Keeps other uses of the accumulators from moving into the time when the tensor cores own them.
+  /// Keeps the compiler from moving accumulator accesses to where a wgmma is still in flight.
   __device__ static void pin(float (&accumulators)[kColumns / 2]) {
     for (float& value : accumulators) asm volatile("" : "+f"(value)::"memory");
   }
@@ -71,7 +71,7 @@ class Wgmma {
       : "r"(a_.word[0]), "r"(a_.word[1]), "r"(a_.word[2]), "r"(a_.word[3]), "l"(descriptor_))
   // clang-format on
 
-  /// The options: add to the accumulators, negate neither A nor B, and where it exists, no
+  /// The trailing operands mean: accumulate, negate neither A nor B, and (16-bit types) do not
   /// transpose.
   __device__ void issue(float (&d)[kColumns / 2]) const {
     if constexpr (Type == Arithmetic::tensor_fp16) {

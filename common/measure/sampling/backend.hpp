@@ -15,7 +15,7 @@
 
 namespace gpubench {
 
-/// Of the untimed launch that goes ahead of a batch and hides the host's latency.
+/// The repeats of the untimed warm-up launch that precedes a batch and hides launch latency.
 constexpr std::int64_t lead_repeats(std::int64_t repeats) { return (repeats + 7) / 8; }
 
 struct Sample {
@@ -50,7 +50,7 @@ class Stopwatch {
  public:
   virtual ~Stopwatch() = default;
 
-  /// Takes `count` samples back to back: behind a lead, or with a reset each behind that.
+  /// Takes `count` samples back to back, after one warm-up launch or else a reset before each.
   virtual Batch time(const Launch& launch, std::int64_t repeats, int count,
                      const Untimed& untimed) = 0;
 
@@ -61,18 +61,18 @@ class Stopwatch {
   /// Without a counter it returns at once.
   virtual SustainedRun sustain(const Launch& launch, std::int64_t repeats, double seconds) = 0;
 
-  /// What a launch of each of `repeats` adds to the counters. Each is made as often as reading them
-  /// all takes. Throws CannotRun with the cause and its cure.
+  /// Returns the hardware counts of one launch for each element of `repeats`. The launches are
+  /// replayed for as many passes as the counters need. Throws CannotRun with the cause and the fix.
   virtual std::vector<Counts> count(const Launch& launch, const Integers& repeats,
                                     const std::vector<Counter>& counters) = 0;
 
-  /// As it is now. An idle GPU slows its link down.
+  /// The PCIe link's current state. An idle GPU lowers its link speed.
   virtual PcieLink link() = 0;
 
-  /// Read while copies keep the links awake.
+  /// Reads the PCIe links while copies keep them out of power saving.
   virtual PciePath pcie_path() = 0;
 
-  /// The part of the next few milliseconds in which the GPU runs other processes' work.
+  /// The fraction of the next few milliseconds in which the GPU runs other processes' work.
   virtual double time_lost_to_others() = 0;
 
   /// How long each SM takes for the same few milliseconds of arithmetic.
@@ -87,7 +87,7 @@ class Backend {
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual std::string name() const = 0;
-  /// At least one. Throws NoGpuError with the cause.
+  /// Returns at least 1, or throws NoGpuError with the cause.
   virtual int device_count() = 0;
   virtual Properties properties(int index) = 0;
   virtual Condition condition(int index) = 0;

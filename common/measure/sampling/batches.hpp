@@ -10,10 +10,10 @@ namespace gpubench {
 
 double total_seconds(const Batch& batch);
 
-/// The time of one repeat, where each sample is of `repeats`.
+/// Statistics of the time per repeat, given that each sample ran `repeats` repeats.
 Summary summarize_seconds(std::span<const Batch> batches, std::int64_t repeats);
 
-/// With each throttle reason once.
+/// Concatenates the batches, listing each throttle reason once.
 Batch joined(std::span<const Batch> batches);
 
 /// The mean time of a sample, and the mean clock over all that time.

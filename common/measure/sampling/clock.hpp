@@ -12,8 +12,8 @@ struct ClockStamp {
   std::uint64_t sm;
   std::uint64_t cycles;
   std::uint64_t ticks;
-  /// Where the cycle counter wraps within a sample, the clock is instead taken on the spot, over
-  /// some microseconds. Elsewhere this is zero.
+  /// If the cycle counter is narrow enough to wrap within a sample, the stamp kernel measures the
+  /// clock itself, over some microseconds. Otherwise this is zero.
   double spot_cycles_per_tick;
 };
 
@@ -22,7 +22,8 @@ constexpr std::uint64_t cycles_between(std::uint64_t start, std::uint64_t end, i
   return (end - start) & (~std::uint64_t{0} >> (64 - bits));
 }
 
-/// The mean clock of the SMs that appear on both sides. Each SM's counter has its own origin.
+/// The mean clock of the SMs found in both lists. Stamps are paired by SM, because each SM's
+/// counter has its own origin.
 std::optional<double> mean_clock_hz(std::span<const ClockStamp> before,
                                     std::span<const ClockStamp> after, double tick_hz);
 

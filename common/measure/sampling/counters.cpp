@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kExact = 0.01;
 
-/// Caches and DRAM also carry page tables, code and a kernel's few results.
+/// L2 and DRAM get a wider tolerance, since they also carry page tables, code and kernel results.
 double tolerance_of(Counter counter) {
   return counter == Counter::l2_bytes || counter == Counter::dram_bytes ? 0.03 : kExact;
 }

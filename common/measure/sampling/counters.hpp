@@ -1,4 +1,4 @@
-// The hardware's own count of what a case did, beside what the case claims.
+// Compares hardware performance counters with the work that a case claims to do.
 #pragma once
 
 #include <array>
@@ -14,15 +14,15 @@
 namespace gpubench {
 
 enum class Counter : std::uint8_t {
-  shared_requests,    ///< Instructions of a whole warp.
-  shared_wavefronts,  ///< The passes through the banks that those took.
+  shared_requests,    ///< Warp-level instructions.
+  shared_wavefronts,  ///< The passes through the banks that those instructions took.
   shared_bytes,
   shuffle_bytes,
   cluster_bytes,
   global_requests,
-  global_bytes,  ///< That threads load. The next three count whole sectors.
+  global_bytes,  ///< Bytes that threads load. The next three count whole sectors.
   l1_bytes,
-  l2_bytes,  ///< That SMs read and write there. Atomics are apart.
+  l2_bytes,  ///< Bytes that SMs read and write in L2, excluding atomics.
   dram_bytes,
   atomics,
   fp16_ops,
@@ -38,12 +38,12 @@ constexpr auto names_of(Counter /*tag*/) {
                     "fp32 FLOP",       "fp64 FLOP",         "integer ops",  "tensor FLOP"};
 }
 
-/// Lacks the counters that the chip lacks.
+/// Counter values. A counter that the chip lacks has no entry.
 using Counts = std::map<Counter, double>;
 
-/// What the counters must show if a case's work is counted rightly.
+/// The counter values to expect if a case's `work` is correct.
 struct Claim {
-  std::optional<Counter> counter;  ///< The one that sees the work. Some work has none.
+  std::optional<Counter> counter;  ///< The counter that measures the work, if there is one.
   double per_work = 1;             ///< Counts for each unit of the work.
   std::optional<double> wavefronts_per_request;
 };
@@ -59,7 +59,7 @@ struct Counted {
   std::optional<std::string> skip_reason;  ///< Why nothing was counted, and what to do about it.
 };
 
-/// Adds the counts to a row whose repeat does `work`. Returns how they disagree with the claim.
+/// Adds the counts to `metrics`, for `work` per repeat. Returns any disagreement with `claim`.
 std::optional<std::string> audit(const Claim& claim, double work, const Counted& counted,
                                  Fields& metrics);
 

@@ -9,19 +9,19 @@
 
 namespace gpubench {
 
-/// Time for the power to settle, and then some ten steps of the counter.
+/// An energy run lasts long enough for the power to settle, plus about ten counter updates.
 inline constexpr double kEnergySeconds = 1.4;
 
 struct Energy {
   double joules = 0;
   double seconds = 0;
-  double repeats = 0;  ///< Done in that time.
+  double repeats = 0;  ///< The repeats completed in `seconds`.
 
   [[nodiscard]] double watts() const { return joules / seconds; }
 };
 
-/// Taken from one step of the counter to a later one, so that no step is cut in two. Empty when the
-/// counter is missing or hardly moved.
+/// Measures from one counter update to a later one, so that no interval is counted in part. Empty
+/// if the counter is missing or updated too few times.
 std::optional<Energy> energy_of(const SustainedRun& run, std::int64_t repeats_per_launch);
 
 /// What `--energy` adds to a row whose repeat does `work`, and whose value is in `unit`.

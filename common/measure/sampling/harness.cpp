@@ -33,7 +33,7 @@ void check_against_host(const Batch& batch) {
   }
 }
 
-/// A few samples must all agree. Of more, the middle half must.
+/// With few samples, the whole range must be narrow. With more, only the interquartile range must.
 bool is_steady(const Summary& seconds) {
   if (seconds.count >= kBatchSamples) return seconds.spread <= kSettledSpread;
   return seconds.count >= kFewestSamples &&
@@ -81,7 +81,7 @@ std::int64_t Harness::size_sample(const Launch& launch, Pace pace) {
     const Batch trial = take(launch, std::llround(repeats), 1);
     const double leap = pace.sample_seconds / total_seconds(trial);
     if (leap <= kLongestLeap) {
-      // Odd, because an even multiple of a checksum loses its top bits.
+      // The count is odd, because multiplying a checksum by an even number loses its top bits.
       return static_cast<std::int64_t>(std::ceil(repeats * leap)) | 1;
     }
     repeats = std::ceil(repeats * leap / (kLongestLeap / 2));
@@ -95,9 +95,9 @@ Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const 
     if (repeats > 0) launch(stream, repeats);
     total_repeats_ += repeats;
   };
-  // Some counters patch the kernel and slow it manyfold, so the launches are short. What a kernel
-  // does before and after its loop is the same in the last two, and drops out. The first leaves the
-  // caches as the second does. A reset drops out in the same way.
+  // The launches are short, because some counters instrument the kernel and slow it many times
+  // over. The first launch warms the caches. Subtracting the second from the third cancels the
+  // kernel's prologue and epilogue, and any reset.
   const std::int64_t few = 1 + sample_repeats / 32;
   Counted counted;
   try {
@@ -134,8 +134,8 @@ std::vector<Batch> Harness::sample_until_steady(const Launch& launch, std::int64
   return batches;
 }
 
-// Hopper keeps its mean power over about a second within the limit. It runs over for 0.8 s, dips by
-// a seventh, and so on. Only the mean of a whole such period is the rate that lasts.
+// Hopper applies its power limit to the mean over about a second: it exceeds the limit for 0.8 s,
+// slows by a seventh, and repeats. Only the mean over a whole period is the sustained rate.
 std::vector<Batch> Harness::sample_whole_periods(const Launch& launch, Timing& timing,
                                                  const Untimed& untimed) {
   constexpr double kBurstSeconds = 0.025;
@@ -159,7 +159,7 @@ std::vector<Batch> Harness::sample_whole_periods(const Launch& launch, Timing& t
   std::vector<Batch> periods;
   do {
     std::vector<Batch> batches = run_for(kPeriodSeconds);
-    // A weak supply gives way when the load starts.
+    // Keep the onset's throttle reasons, because a weak power supply shows when the load starts.
     batches.push_back({.throttle_reasons = joined(onset).throttle_reasons});
     const Batch period = joined(batches);
     timing.launches_per_sample = std::ssize(period.samples);
@@ -177,7 +177,7 @@ Timing Harness::measure(const Launch& launch, Pace pace, const Untimed& untimed)
 
   Timing timing{.repeats = untimed.reset ? 1 : size_sample(launch, pace),
                 .was_reset = untimed.reset != nullptr};
-  // Nothing has sized a repeat that has a reset, so the first is taken alone.
+  // With a reset there was no trial launch, so assume a long repeat and take one sample first.
   if (untimed.reset) latest_repeat_seconds_ = settings_.max_seconds;
   describe_samples(settles_ ? sample_whole_periods(launch, timing, untimed)
                             : sample_until_steady(launch, timing.repeats, pace, untimed),
@@ -188,7 +188,7 @@ Timing Harness::measure(const Launch& launch, Pace pace, const Untimed& untimed)
     timing.energy = energy_of(run, timing.repeats);
   }
   if (settings_.counters) timing.counted = count(launch, timing.repeats, untimed);
-  // Those passes are not timed, so their output must not be what is checked.
+  // The energy and counter passes are untimed, so a timed launch must write the checked output.
   if (settings_.energy || settings_.counters) take(launch, timing.repeats, 1, untimed);
   timing.total_repeats = total_repeats_;
   return timing;

@@ -28,7 +28,7 @@ struct Settings {
 /// Thrown out of a case when a stop has been requested.
 struct Interrupted : std::exception {};
 
-/// Thrown out of a case of which one repeat would take `seconds`, and so outlast its time.
+/// Thrown when one repeat would take `seconds`, far more than the case's time limit.
 struct TooLong : CannotRun {
   TooLong(const std::string& reason, double seconds) : CannotRun(reason), seconds(seconds) {}
 
@@ -36,20 +36,21 @@ struct TooLong : CannotRun {
 };
 
 struct Pace {
-  /// Long enough that a launch's fixed cost, some microseconds, is lost in it.
+  /// A sample's target length, which makes the microseconds of launch overhead negligible.
   double sample_seconds = 2e-3;
-  /// Where sizing a sample starts, and what a profiler gets to see.
+  /// The repeats of the first trial launch, and of the single launch under a profiler.
   std::int64_t first_repeats = 1;
-  /// For work that the host paces, which is never as steady as a kernel.
+  /// Lower this for host-bound work, whose times never become as steady as a kernel's.
   std::int64_t most_samples = 1'000'000;
 };
 
 struct Timing {
-  std::int64_t repeats = 0;  ///< Of each timed launch, and so of the last.
+  std::int64_t repeats = 0;  ///< The repeats in each timed launch, including the last launch.
   std::int64_t launches_per_sample = 1;
-  std::int64_t total_repeats = 0;       ///< Of all launches, for output that adds up over them.
+  /// Summed over all launches, for checking output that accumulates.
+  std::int64_t total_repeats = 0;
   std::optional<Summary> seconds;       ///< For one repeat. Empty under a profiler.
-  std::optional<double> burst_seconds;  ///< The same, before the power limit took hold.
+  std::optional<double> burst_seconds;  ///< One repeat, before the power limit took effect.
   std::optional<double> clock_hz;
   std::int64_t throttled_samples = 0;
   std::vector<std::string> throttle_reasons;
@@ -66,7 +67,7 @@ struct Timing {
 
 class Harness {
  public:
-  /// With `settles`, a measurement gives the rate at which the power limit settles.
+  /// With `settles`, `measure` gives the sustained rate under the power limit.
   Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim = {},
           bool settles = false);
 
@@ -91,14 +92,14 @@ class Harness {
   /// Loads the GPU lightly, a few milliseconds at a time, for as long as `goes_on` says so.
   void watch_clock(const std::function<bool(const Batch&)>& goes_on);
 
-  /// Empty without an energy counter.
+  /// Measures the idle power. Empty if the GPU has no energy counter.
   std::optional<double> idle_watts();
 
   [[nodiscard]] PcieLink link() const { return stopwatch_.link(); }
 
  private:
   Batch take(const Launch& launch, std::int64_t repeats, int count, const Untimed& untimed = {});
-  /// The repeats that fill a sample.
+  /// Finds how many repeats make a sample last `pace.sample_seconds`.
   std::int64_t size_sample(const Launch& launch, Pace pace);
   std::vector<Batch> sample_until_steady(const Launch& launch, std::int64_t repeats, Pace pace,
                                          const Untimed& untimed);

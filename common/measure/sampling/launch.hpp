@@ -30,10 +30,10 @@ Launch each_repeat(const Once& once) {
 
 /// What a case queues between its timed launches, in the default stream. Either may be empty.
 struct Untimed {
-  /// Comes before each repeat: for work that overwrites its input, or must find the cache cold.
+  /// Runs before each repeat, for work that overwrites its input or needs a cold cache.
   std::function<void()> reset;
-  /// Overwrites the output with wrong values. It comes after the untimed launches of a batch, so
-  /// that only timed work can satisfy the check.
+  /// Overwrites the output with wrong values. It runs after a batch's warm-up launch, so that only
+  /// timed work can pass the check.
   std::function<void()> poison;
 };
 

@@ -9,7 +9,7 @@ struct Summary {
   double median = 0;
   double min = 0;
   double max = 0;
-  double spread = 0;  ///< The interquartile range over the median.
+  double spread = 0;  ///< The interquartile range divided by the median.
   std::int64_t count = 0;
 };
 

@@ -25,7 +25,7 @@ int write_all(const fs::path& path, const char* mode, std::string_view text) {
   return error;
 }
 
-/// /dev/stdout and its like name something that is already open, and must not be renamed over.
+/// Pipes, devices and paths such as /dev/stdout must be written in place, not replaced by a rename.
 bool is_stream(const std::string& path, fs::file_status status) {
   return fs::is_other(status) || path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
 }
@@ -76,7 +76,7 @@ bool OutputFile::holds_data() const {
 }
 
 fs::path OutputFile::write_beside(std::string_view text) const {
-  // Random and not the process id, because nodes of a cluster share directories.
+  // The name is random, because process ids can collide on cluster nodes that share a directory.
   fs::path fresh = target_.parent_path() / fmt::format(".gpubench-{:08x}", std::random_device()());
   if (const int error = write_all(fresh, "wx", text)) {
     static_cast<void>(std::remove(fresh.c_str()));

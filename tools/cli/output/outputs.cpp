@@ -54,7 +54,7 @@ Outputs::Outputs(const Request& request, const Console& console)
 void Outputs::protect_measurement(const OutputFile& file, Format format) const {
   if (!file.holds_data()) return;
   const std::optional<Format> held = format_of_measurement(file.path());
-  // A table that `show` made of a result may be made again. The JSON is what holds all of a run.
+  // `show` may overwrite a table of the same format, but never JSON, the only complete record.
   const bool renews = command_ == Request::Command::show ? format != Format::json : measures_;
   if (!held || (renews && held == format)) return;
   throw InputError(fmt::format(

@@ -14,12 +14,12 @@ namespace gpubench {
 /// Where a command's result goes: files, and one format or the table on stdout.
 class Outputs {
  public:
-  /// Throws InputError for a file that cannot be written, that would replace an input, or
-  /// that holds a measurement which this command does not make anew.
+  /// Throws InputError if an output file is unwritable, is also an input, or holds a measurement
+  /// that this command would not replace with a new one.
   Outputs(const Request& request, const Console& console);
 
-  /// Writes all that it can, and returns the command's exit code. A `partial` result does not
-  /// replace a file, but goes beside it.
+  /// Writes every output that it can, and returns the command's exit code. A `partial` result goes
+  /// to FILE.partial if FILE already holds data.
   [[nodiscard]] ExitCode write(const Document& document, bool partial = false) const;
 
  private:

@@ -16,7 +16,7 @@ bool has(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-/// Without a byte order mark. UTF-16 loses its zero bytes, which leaves the ASCII in it.
+/// Strips the byte order mark, and removes zero bytes so that UTF-16 reads as ASCII.
 std::string plain_text(std::string bytes) {
   std::erase(bytes, '\0');
   return bytes.erase(0, bytes.find_first_not_of("\xef\xbb\xbf\xfe\xff \t\r\n"));
@@ -29,13 +29,13 @@ bool is_measured_json(const std::string& text) {
   if (!text.starts_with('{') || !has_a_key) return false;
   try {
     const Report report = read_report(JsonNode::parse(text, ""));
-    // A result without rows is `smoke` saying that a node has no GPU.
+    // `smoke` writes a result without rows when a node has no GPU, and that counts as measured.
     return !report.run.planned_for &&
            (report.results.empty() || std::ranges::any_of(report.results, [](const Result& row) {
               return row.status != Status::planned;
             }));
   } catch (const InputError&) {
-    // Damaged, or from a newer version.
+    // Protect a damaged or newer file too, unless it is a verdict of `compare` or `fleet`.
     return !has(text, R"("exit_code")");
   }
 }
@@ -54,7 +54,7 @@ bool is_measured_markdown(const std::string& text) {
   return text.starts_with("## ") && has(text, ", device ") && has(text, "| check |");
 }
 
-/// The output of a measured row starts with its figure, and that of a verdict with a word.
+/// A measured row's <system-out> starts with a digit, and a verdict's starts with a word.
 bool is_measured_junit(const std::string& text) {
   return text.starts_with("<?xml") && has(text, R"(<testsuites name="gpubench")") &&
          std::ranges::any_of(std::string_view("0123456789"), [&](char digit) {

@@ -1,4 +1,4 @@
-// Recognises a measured result by its contents, so that no other output takes its place.
+// Recognises a measured result by its contents, so that other output does not overwrite it.
 #pragma once
 
 #include <optional>

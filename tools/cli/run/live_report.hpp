@@ -11,8 +11,8 @@
 
 namespace gpubench {
 
-/// The report of a run that is under way. It always holds what should be saved if the run got no
-/// further, and another thread may take that.
+/// The report of a run in progress. It always holds what should be saved if the run stopped now,
+/// and another thread may take a snapshot of it.
 class LiveReport {
  public:
   explicit LiveReport(Report report) : report_(std::move(report)) {}
@@ -30,10 +30,10 @@ class LiveReport {
   /// For OnStart. It copies only the newest of the device's `finished` rows.
   void start_row(const Device& device, const PlannedCase& next, std::span<const Result> finished);
 
-  /// Takes all rows of the device that was running.
+  /// Stores the final rows of the running device.
   void finish_device(std::span<const Result> rows);
 
-  /// Gives up the device that was running. Its finished rows stay, and `reason` goes to the next.
+  /// Abandons the running device. Its finished rows stay, and the running row gets `reason`.
   void abandon_device(const std::string& reason);
 
   /// A row that is running gets `reason`, and is named in `running`.
@@ -46,7 +46,7 @@ class LiveReport {
  private:
   mutable std::mutex mutex_;
   Report report_;
-  std::size_t first_row_ = 0;  ///< Of the device that is running.
+  std::size_t first_row_ = 0;  ///< The index of the running device's first row.
   std::optional<std::size_t> running_row_;
 };
 

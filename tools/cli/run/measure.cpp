@@ -13,7 +13,7 @@
 namespace gpubench {
 namespace {
 
-/// From outside, a hung GPU looks like a host that is still building a large input.
+/// The message names both causes, since a hung GPU looks like a host still building a large input.
 constexpr const char* kDidNotStop =
     "it did not stop when the run was interrupted: the GPU may have hung, or a step on the host "
     "was slow";
@@ -28,7 +28,7 @@ ExitCode save(const Report& report, bool is_smoke, const Outputs& outputs, const
   const Document document = report_document(report, report_page(report));
   const bool has_gaps = document.code == ExitCode::nothing_ran || report.run.error ||
                         first_with(Status::error) != report.results.end();
-  // For a health check a gap is an answer, and yesterday's file must not stand in for it.
+  // An incomplete `smoke` result still replaces the file, so that no stale verdict remains.
   return outputs.write(document, report.run.interrupted || (has_gaps && !is_smoke));
 }
 

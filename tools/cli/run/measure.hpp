@@ -8,8 +8,8 @@
 
 namespace gpubench {
 
-/// Carries out a request that is about a GPU, and writes its rows however the run ends: in full, by
-/// a signal, or in a hang. A refusal throws, and writes nothing.
+/// Runs a GPU command, and writes its rows whether it finishes, is interrupted or hangs. A request
+/// that is rejected before any row runs throws, and writes nothing.
 ExitCode measure(const Request& request, const Session& session, const Outputs& outputs,
                  const RunInfo& run);
 

@@ -12,9 +12,9 @@ namespace gpubench {
 
 void report_uncaught_bad_alloc() {
   static const std::terminate_handler kUsual = std::set_terminate([] {
-    // GCC may call this with no exception to look at, but the failed malloc has left its errno.
+    // GCC may call the handler without a current exception, so test the errno that malloc set.
     if (errno != ENOMEM) kUsual();
-    // The lock is never released, so that of many threads only one speaks.
+    // The lock is never released, so that only one thread prints the message.
     flockfile(stderr);
     static_cast<void>(std::fprintf(stderr, "gpubench: %s\n", kOutOfMemory));
     std::_Exit(static_cast<int>(ExitCode::bad_input));

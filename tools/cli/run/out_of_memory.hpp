@@ -2,8 +2,8 @@
 
 namespace gpubench {
 
-/// No handler sees a std::bad_alloc that leaves a destructor or an OpenMP loop. After this call,
-/// such a one is a line on stderr and exit code 2, and not an abort.
+/// A std::bad_alloc that escapes a destructor or an OpenMP loop cannot be caught. After this call,
+/// it prints a line on stderr and exits with code 2 instead of aborting.
 void report_uncaught_bad_alloc();
 
 }  // namespace gpubench

@@ -46,7 +46,7 @@ std::vector<PlannedCase> plan(const Device& device, const std::vector<Selection>
   return cases;
 }
 
-/// Past this point a failure of the host is no refusal, since there may be rows to save.
+/// Turns host-side errors in `work` into EndedEarly, so that the finished rows are still saved.
 template <class Work>
 void keeping_finished_rows(const Work& work) {
   try {
@@ -152,7 +152,7 @@ void conclude(const Request& request, Report& report) {
       const auto belongs = [&](const Result& row) {
         return row.device == device.index && row.benchmark == benchmark.name;
       };
-      // Such rows lie together.
+      // The rows of one benchmark on one device are contiguous.
       const auto first = std::ranges::find_if(report.results, belongs);
       if (benchmark.conclude)
         benchmark.conclude({first, std::find_if_not(first, report.results.end(), belongs)});

@@ -24,11 +24,11 @@ struct EndedEarly : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Adds the devices and rows of a request that is about a GPU to `live`. Every device is planned
-/// and opened before any case runs, so that a refusal comes at once.
+/// Runs a GPU command, adding its devices and rows to `live`. Every device is planned and opened
+/// before any case runs, so that a bad request fails at once.
 void carry_out(const Request& request, const Session& session, LiveReport& live);
 
-/// Lets each benchmark add what shows only across a device's rows.
+/// Calls each benchmark's `conclude` on its rows from each device.
 void conclude(const Request& request, Report& report);
 
 }  // namespace gpubench

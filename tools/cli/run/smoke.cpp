@@ -43,7 +43,7 @@ SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmark
   const std::vector<PlannedCase> cases = plan_rows(device, benchmarks);
   settings.max_seconds = kSecondsPerRow;
   const auto stopwatch = backend.open(device.index);
-  // Twice in a row, since a desktop takes the GPU now and then.
+  // Sharing must be seen twice in a row, since a desktop uses the GPU briefly now and then.
   const auto is_shared = [&] {
     const bool at_first = is_shared_with_others(*stopwatch);
     return at_first && is_shared_with_others(*stopwatch);
@@ -68,7 +68,7 @@ SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmark
     return row.smoke_part() == SmokeRow::Part::tensor && row.status == Status::skipped &&
            !reference && !settings.stop_requested();
   });
-  // After an error the GPU may answer nothing more.
+  // After an error the GPU may no longer respond, so these queries are skipped.
   if (exit_code(rows) != ExitCode::wrong_result) {
     seen.shared_with_others = seen.shared_with_others || is_shared();
     seen.pcie = stopwatch->pcie_path();

@@ -10,8 +10,8 @@ namespace {
 
 std::atomic<int> last_signal = 0;
 
-/// The alarm ends a run that cannot even write its outputs, as to a full pipe. A second signal
-/// cannot serve for that, as `timeout` sends two.
+/// The alarm ends a run that blocks while writing its outputs, as on a full pipe. A second signal
+/// cannot be used to force the exit, because `timeout` always sends two.
 void note_signal(int signal) {
   constexpr unsigned kLastResortSeconds = 30;
   if (last_signal.exchange(signal) != 0) return;
@@ -41,7 +41,7 @@ void StopSignal::end_process() {
   const int signal = last_signal;
   std::signal(signal, SIG_DFL);
   static_cast<void>(std::raise(signal));
-  // The first process of a container cannot die of its own signal. This is how a shell reports one.
+  // PID 1 in a container survives its own signal, so exit with the code that a shell would report.
   std::_Exit(128 + signal);
 }
 

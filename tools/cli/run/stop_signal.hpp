@@ -13,10 +13,10 @@ class StopSignal {
   StopSignal(const StopSignal&) = delete;
   StopSignal& operator=(const StopSignal&) = delete;
 
-  /// The signal that came since the last one was made, or 0.
+  /// The last signal received since the latest StopSignal was constructed, or 0.
   static int received();
 
-  /// Dies of the signal that was received, which is what stops a shell's loop too.
+  /// Ends the process by re-raising the received signal, so that a calling shell loop stops too.
   [[noreturn]] static void end_process();
 
  private:

@@ -33,7 +33,7 @@ std::jthread start_watchdog(std::chrono::milliseconds grace, std::function<void(
     StopSignal::end_process();
   });
 } catch (const std::system_error&) {
-  // There was no room for the thread's stack.
+  // There was not enough memory for the thread's stack.
   throw std::bad_alloc();
 }
 

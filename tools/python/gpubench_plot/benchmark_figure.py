@@ -41,7 +41,7 @@ class BenchmarkFigure:
         return row.number(self.spec.y) if self.spec.y else row.value
 
     def rows(self, run: Run) -> list[Row]:
-        """Those with something to draw. Rows of --per-sm have a figure of their own."""
+        """The rows that have a value to draw. Rows of --per-sm get a separate figure."""
         return [
             row
             for row in run.select(self.benchmark)
@@ -62,7 +62,7 @@ class BenchmarkFigure:
         return self.description.quantity(name).format(number)
 
     def words(self, row: Row, names: tuple[str, ...]) -> str:
-        """The values of those parameters that the row has. Numbers keep their names."""
+        """Labels the row by its values of the parameters `names`. Numbers get their name too."""
         return ", ".join(
             ("" if isinstance(row.params[name], str) else f"{name} ") + self.value_text(row, name)
             for name in names
@@ -70,7 +70,7 @@ class BenchmarkFigure:
         )
 
     def category(self, row: Row) -> str:
-        """A line for each parameter. A file has the short name that the id gives it."""
+        """The row's tick label, one line per parameter. Paths are shortened as in its id."""
 
         def line(name: str) -> str:
             if self.description.quantity(name).notation != "path":
@@ -121,7 +121,7 @@ class BenchmarkFigure:
         self, axes: Axes, rows: list[Row], colour: str, styles: Styles, name: str
     ) -> None:
         for row in rows:
-            # Rows that lack a model's axis are other experiments, and no levels to compare with.
+            # With a model, rows that lack x are unrelated experiments, so they get no line.
             if (y := self.y(row)) and not self.spec.model:
                 axes.axhline(y, color=colour, linestyle=styles.level(name), alpha=0.45)
 

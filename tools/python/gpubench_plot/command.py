@@ -13,7 +13,7 @@ from gpubench_plot.text import printable
 
 FORMATS = ("png", "svg", "html")
 
-# As many as there are colours.
+# Each run needs its own colour, and matplotlib's cycle has ten.
 MOST_RUNS = 10
 
 

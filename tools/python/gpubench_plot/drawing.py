@@ -89,7 +89,7 @@ def add_legend(figure: SubFigure, runs: list[Run], styles: Styles) -> None:
 
 
 def make_axes(figure: SubFigure, rows: int = 1) -> list[Axes]:
-    """With room for a legend beneath."""
+    """Creates `rows` stacked axes, and leaves a grid row below them for the legend."""
     grid = figure.add_gridspec(rows + 1, 1, height_ratios=[1] * rows + [0.01])
     return [figure.add_subplot(grid[row]) for row in range(rows)]
 

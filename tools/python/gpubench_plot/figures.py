@@ -34,7 +34,7 @@ def matches(row: Row, headline: Headline) -> bool:
 
 
 def headline_rows(run: Run) -> dict[str, Row]:
-    """By label, for the headlines that have a peak."""
+    """Maps each headline's label to its best row, among the rows that have a peak."""
     rows = sorted((row for row in run.rows if row.share and row.status == "passed"), key=merit)
     best = {h.label: row for row in rows for h in row.description.headlines if matches(row, h)}
     descriptions = {row.benchmark: row.description for row in run.rows}.values()
@@ -78,7 +78,7 @@ def draw_per_sm(figure: SubFigure, runs: list[Run]) -> None:
             for row in (row for row in run.rows if row.id == row_id):
                 axes.plot(*zip(*row.per_sm, strict=True), ".", color=colour, markersize=4)
                 axes.set_ylabel(row.unit)
-        # At least a tenth of the figure, so that noise does not look like a slow SM.
+        # The y axis spans at least 10% of the value, so noise does not look like a slow SM.
         low, high = axes.get_ylim()
         axes.set_ylim(min(low, 0.95 * (low + high) / 2), max(high, 1.05 * (low + high) / 2))
         axes.set_title(row_id.replace("/per-sm=true", "").replace("/", " "), size="small")
@@ -87,7 +87,7 @@ def draw_per_sm(figure: SubFigure, runs: list[Run]) -> None:
 
 
 def roofline_rows(run: Run) -> list[Row]:
-    """In TFLOP/s. A benchmark whose own figure is a roofline is left out."""
+    """The rows to draw, in TFLOP/s. Benchmarks with their own roofline figure are left out."""
     return [
         replace(row, value=row.value * row.scale / 1e12, rated=(row.rated or 0) * row.scale / 1e12)
         for row in run.rows

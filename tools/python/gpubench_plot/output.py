@@ -1,4 +1,4 @@
-"""Writes plots as gpubench writes its own outputs."""
+"""Writes plot files atomically, and never over a measured result."""
 
 import os
 import re
@@ -57,7 +57,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def write_all(files: dict[Path, bytes]) -> None:
-    """Writes none if one of them is refused."""
+    """Checks every path first, so that nothing is written if one is rejected."""
     for path in files:
         check_target(path)
     for path, data in files.items():

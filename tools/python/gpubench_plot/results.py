@@ -20,7 +20,7 @@ class InputError(Exception):
 
 @dataclass(frozen=True)
 class Row:
-    """Its figures are in `unit`, the one that people write."""
+    """One result row. Its values are in the display unit `unit`, such as GB/s."""
 
     id: str
     benchmark: str
@@ -28,7 +28,7 @@ class Row:
     description: Description
     unit: str
     scale: float
-    """How many of the base unit `unit` is."""
+    """The size of `unit` in base units, such as 1e9 for GB/s."""
     value: float | None
     peak: float | None
     rated: float | None
@@ -43,7 +43,7 @@ class Row:
 
     @property
     def estimate(self) -> float | None:
-        """For a row that was skipped as too long."""
+        """The estimated value of a row that was skipped as too slow to run."""
         return (self.number("estimate") or 0) / self.scale or None
 
     def number(self, name: str) -> float | None:
