@@ -1,4 +1,4 @@
-# Apart from the rest, so that tools/run.sh can show a first figure early.
+# shmem is a separate library, so that tools/run.sh can show a first result early.
 gpubench_static_library(gpubench_shmem)
 target_link_libraries(gpubench_shmem PUBLIC gpubench::gpubench)
 gpubench_sources(gpubench_shmem memory/per_sm.cpp memory/shared/shmem.cpp memory/shared/traffic.cpp)
@@ -23,7 +23,7 @@ gpubench_sources(gpubench_benches
 gpubench_sources(gpubench_benches memory/shared/tile_layout.cpp OPTIONS ${GPUBENCH_OPTIMISED})
 
 if(GPUBENCH_VENDOR STREQUAL nvidia)
-  # So few registers that an SM holds all its threads.
+  # The register limit lets the shared-memory kernel reach full occupancy.
   set(few_registers --maxrregcount=32)
   # Ada runs sm_80 code, but that has no fp8.
   if(CMAKE_CUDA_ARCHITECTURES MATCHES "80-real" AND NOT CMAKE_CUDA_ARCHITECTURES MATCHES "89")

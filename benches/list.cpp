@@ -3,7 +3,7 @@
 namespace gpubench {
 
 std::vector<Benchmark> all_benchmarks() {
-  // `compute` ends at the power limit, so it is the last of `all`, and no row waits for the clock.
+  // `compute` hits the power limit, so it is last in `all`: no row waits for the clock to recover.
   return {
       shmem_benchmark(),   banks_benchmark(),        layout_benchmark(),   global_benchmark(),
       cache_benchmark(),   latency_benchmark(),      stride_benchmark(),   staging_benchmark(),

@@ -7,7 +7,7 @@
 namespace gpubench {
 namespace {
 
-/// The clock at which the power limit settles differs from chip to chip, and with the cooling.
+/// The clock under the power limit differs from chip to chip, and with the cooling.
 constexpr double kTensorVariability = 0.07;
 
 bool is_tensor(const std::string& type) { return type.starts_with("tensor"); }
@@ -50,7 +50,7 @@ Description description() {
 }  // namespace
 
 Benchmark compute_benchmark() {
-  // The heaviest come last, so that the others need not wait for the clock to recover.
+  // Tensor rows draw the most power. They run last, so no other row waits for the clock to recover.
   std::vector<Value> types = choices_of<Arithmetic>();
   std::ranges::stable_partition(types, [](const Value& type) { return !is_tensor(to_text(type)); });
   return {.name = "compute",

@@ -13,7 +13,7 @@ namespace {
 
 using Word = std::uint32_t;
 
-/// Threads this far apart have the same values, which keeps the host's reference short.
+/// Inputs repeat every 32 threads, which keeps the host's reference computation short.
 constexpr int kDistinctThreads = 32;
 constexpr int kUnrolledSteps = 128;
 
@@ -23,10 +23,10 @@ struct Chains {
   gpu::Pair<Type> pair[kPairs];
 };
 
-// Each chain is x = x * x + c, with c near -1.8. That is chaotic: it neither overflows nor settles,
-// so the end depends on every step. It also reads few registers, whose ports would limit fp16 to
-// 60%. Integers would settle, and take x = x * c + c. fp32 needs every issue slot, so the loop is
-// long.
+// Each dependency chain is x = x * x + c, with c near -1.8. This map is chaotic: it neither
+// overflows nor converges, so the result depends on every step. It also reads few registers, which
+// matters because register ports would limit fp16 to 60% of peak. Integers would converge, so they
+// use x = x * c + c. fp32 needs every issue slot, so the loop is unrolled far.
 template <Arithmetic Type>
 __global__ void __launch_bounds__(kFmaThreads)
     fma_kernel(const Chains<Type>* starts, gpu::Pair<Type> c, Word* tallies, int steps,
@@ -60,7 +60,7 @@ __global__ void availability_kernel(int* available) {
   *available = gpu::kHasFma<Type> ? 1 : 0;
 }
 
-/// As the GPU stores them.
+/// The inputs and expected results, packed into words as the GPU stores them.
 struct Problem {
   std::vector<Word> constants;
   std::vector<Word> starts;
@@ -94,7 +94,7 @@ Problem make_problem(Arithmetic type, std::uint64_t seed) {
         {random(-1) << 2 | 1U, random(-2) << 2 | 1U}, words,
         [](Word x, Word c) { return x * c + c; }, [](const auto& values) { return values; });
   }
-  // In 16 bits a chain falls into a short cycle. For a few constants, that would hide lost steps.
+  // A 16-bit chain falls into a short cycle. Retry if the constants' cycle would hide lost steps.
   const NumberFormat format = NumberFormat::of(type);
   Problem problem;
   for (int attempt = 1; !problem.shows_a_lost_loop; ++attempt) {

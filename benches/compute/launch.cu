@@ -19,7 +19,7 @@ constexpr int kKernelsInGraph = 128;
 constexpr int kBarriersPerRepeat = 64;
 constexpr Pace kPacedByHost{.most_samples = 25};
 
-/// As near to empty as a kernel can be and still show that it ran.
+/// An almost empty kernel. It counts its launches so that they can be verified.
 __global__ void count_kernel(gpu::Sum* launches) { atomicAdd(launches, 1); }
 
 Outcome run_launches(Harness& harness, Cost cost) {
@@ -43,8 +43,8 @@ Outcome run_launches(Harness& harness, Cost cost) {
           check_one("the number of kernels that ran", expected, launches.download().front())};
 }
 
-// Across one barrier in each repeat, every thread takes the token of a thread in another warp, or
-// in another block. So a barrier that let a thread through early would leave a wrong token.
+// Once per repeat, every thread writes a token, passes a barrier, and reads the token of a thread
+// in another warp or block. A barrier that released a thread early would leave a wrong token.
 template <bool WholeGrid>
 __global__ void __launch_bounds__(1024)
     barrier_kernel(std::uint32_t* tokens, RandomWords start, int reach, int repeats) {

@@ -12,10 +12,11 @@ namespace {
 
 using Word = std::uint32_t;
 
-/// Four warpgroups, so that some multiply while one adds up its results.
+/// A block has four warpgroups, so that some multiply while one sums its results.
 constexpr int kThreads = 512;
 
-/// Few enough that one lost step is more than rounding can explain. fp8 accumulates coarsely.
+/// A repeat is short enough that one lost step exceeds the rounding tolerance. fp8 gets fewer steps
+/// because it accumulates with less precision.
 constexpr int steps_per_repeat(Arithmetic type) {
   return type == Arithmetic::tensor_fp8 ? 16 : 128;
 }
@@ -46,7 +47,7 @@ __global__ void __launch_bounds__(kThreads)
     Word sum = 0;
 #pragma unroll 1
     for (int repeat = 0; repeat < repeats; ++repeat) {
-      // Zeros that the optimiser cannot see, or it would do one repeat for all.
+      // The zero is hidden from the optimiser, which would otherwise compute only one repeat.
       const auto zero = static_cast<gpu::Accumulator<Type>>(gpu::opaque(0));
       for (auto& value : accumulators) value = zero;
       unit.multiply(accumulators, steps);

@@ -6,7 +6,7 @@
 namespace gpubench {
 namespace {
 
-/// Subnormal numbers share the least exponent.
+/// Subnormal numbers and zero get the minimum exponent.
 int exponent_of(const NumberFormat& format, double value) {
   return value == 0 ? 1 - format.bias : std::max(std::ilogb(value), 1 - format.bias);
 }

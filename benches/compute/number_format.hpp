@@ -1,4 +1,4 @@
-// Floating-point formats on the host, so that references do not rest on the GPU's own arithmetic.
+// Emulates floating-point formats on the host, so that references do not depend on GPU arithmetic.
 #pragma once
 
 #include <cstdint>
@@ -16,16 +16,16 @@ struct NumberFormat {
   int bias;
   int storage_bits;  ///< tf32 leaves the low bits of its word empty.
 
-  /// Of a floating-point type's operands.
+  /// Returns the format of the operands of a floating-point `type`.
   static NumberFormat of(Arithmetic type);
 
-  /// To the nearest value of the format, ties to even. Nothing here comes near overflow.
+  /// Rounds to nearest, ties to even. Overflow is not handled, since no input comes near it.
   [[nodiscard]] double round(double value) const;
   /// a * b + c, rounded once.
   [[nodiscard]] double fma(double a, double b, double c) const;
-  /// Values of the format, side by side as the GPU stores them.
+  /// Encodes the values and packs them into words, as the GPU stores them.
   [[nodiscard]] std::vector<std::uint32_t> pack(std::span<const double> values) const;
-  /// With either sign, a random mantissa, and a size from 1/8 to 1.
+  /// Each value has a random sign and mantissa, and a magnitude from 1/8 to 1.
   [[nodiscard]] std::vector<double> random_values(RandomWords random, std::int64_t count) const;
 };
 

@@ -21,9 +21,10 @@ constexpr int kLoadsAtOnce = 8;
 
 struct Sweep {
   int steps;  ///< Multiply-adds on each number.
-  int loads;  ///< By each thread.
+  int loads;  ///< Loads by each thread.
 
-  /// Short-lived blocks suit DRAM. Long-lived ones spend fewer issue slots on starting and summing.
+  /// Short blocks get the most DRAM bandwidth. Compute-bound rows use longer blocks, which spend
+  /// fewer issue slots on start-up and on the checksum.
   static Sweep of(std::int64_t steps) {
     return {static_cast<int>(steps), (steps < 64 ? 1 : 4) * kLoadsAtOnce};
   }
@@ -33,7 +34,7 @@ struct Sweep {
 template <Arithmetic Type>
 using Real = std::conditional_t<Type == Arithmetic::fp32, float, double>;
 
-/// Random, from 0 to 1.
+/// Generates random numbers from 0 to 1.
 template <class T>
 struct RandomFractions {
   RandomWords random;
@@ -43,7 +44,7 @@ struct RandomFractions {
   }
 };
 
-// Each step is x = x * x + c, which with c near -1.8 neither overflows nor settles.
+// Each step is x = x * x + c, which with c near -1.8 neither overflows nor converges.
 template <Arithmetic Type>
 __global__ void __launch_bounds__(kThreads)
     roofline_kernel(const gpu::Words<128>* __restrict__ array, Real<Type> c, Sweep sweep,
@@ -75,7 +76,7 @@ __global__ void __launch_bounds__(kThreads)
   add_to_total(sum);
 }
 
-/// One thread's result, by plain scalar code that reads no memory.
+/// Computes one thread's expected checksum with scalar code that reads no memory.
 template <class T>
 struct ExpectedSum {
   RandomFractions<T> values;
@@ -140,7 +141,8 @@ Case plan(const Device& device, const Fields& params) {
   const auto flops_per_byte = static_cast<double>(intensity);
   const Sweep sweep = Sweep::of(intensity * gpu::storage_bits(type) / 8 / 2);
   const std::int64_t block_bytes = sweep.bytes_per_block();
-  // Far above the knee a smaller array saves time, and where it lives no longer matters.
+  // A strongly compute-bound row uses a smaller array to save time. It may then fit in the cache,
+  // which no longer affects the result.
   const auto affordable = static_cast<std::int64_t>(kLongestKernelSeconds *
                                                     expected_flops(device, type) / flops_per_byte);
   const std::int64_t bytes =

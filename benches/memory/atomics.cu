@@ -1,5 +1,5 @@
-// Atomic additions whose result is not used, from one thread on each counter to all on one. Each
-// thread's addition counts as one.
+// Throughput of atomicAdd with its result unused, from one counter per thread to one counter for
+// all threads. Each thread's addition counts as one operation.
 #include <algorithm>
 #include <array>
 
@@ -16,7 +16,7 @@ constexpr auto names_of(Space /*tag*/) { return std::array{"shared", "global"}; 
 
 constexpr int kThreads = 1024;
 
-/// Odd, because an even multiple of an addend has lost its top bits.
+/// The count is odd, because multiplying by an even one would shift out an addend's top bits.
 constexpr int kAddsPerRepeat = 9;
 
 struct Contention {
@@ -24,7 +24,7 @@ struct Contention {
   std::int64_t blocks;
   std::int64_t sharers;  ///< Neighbouring threads that add to one counter.
 
-  /// Threads among which the counters are dealt: a block's, or the grid's.
+  /// The threads that share one set of counters: a block in shared memory, the grid in global.
   [[nodiscard]] constexpr std::int64_t group() const {
     return space == Space::shared ? kThreads : blocks * kThreads;
   }
@@ -62,20 +62,20 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-/// Which slices of L2 the counters fall in moves the rate by up to 60%, and follows their physical
-/// addresses. So a repeat takes them through many places in turn, whose mean is steady.
+/// The counters' physical addresses decide their L2 slices, which changes the rate by up to 60%. So
+/// each repeat runs on many copies of the counters at different addresses, and the mean is stable.
 struct Places {
   std::int64_t count = 1;
-  std::int64_t pitch;  ///< In counters.
+  std::int64_t pitch;  ///< Counters from one copy to the next.
 
   Places(Contention contention, std::int64_t counter_bytes) : pitch(contention.counters()) {
     constexpr std::int64_t kPage = 4096;
-    // An odd number of pages apart, so that every bit of the address varies.
+    // Copies are an odd number of pages apart, so that every bit of the page number varies.
     constexpr std::int64_t kLeastPitch = 37 * kPage;
     constexpr std::int64_t kMostBytes = 64 * kLeastPitch;
     const std::int64_t bytes = contention.counters() * counter_bytes;
     if (contention.space == Space::shared) return;
-    // A few lines give one rate wherever they lie, if they start a large page.
+    // A few cache lines at the start of a 2 MiB page have a stable rate, so one copy is enough.
     const std::int64_t pitch_bytes =
         bytes < kPage / 2 ? 2 << 20 : std::max((divide_up(bytes, kPage) | 1) * kPage, kLeastPitch);
     pitch = pitch_bytes / counter_bytes;
@@ -83,7 +83,7 @@ struct Places {
   }
 };
 
-/// Of one place.
+/// Returns the expected totals of one copy of the counters.
 template <class Counter>
 std::vector<Counter> expected_totals(Contention contention, RandomWords addends,
                                      std::int64_t repeats, Places places) {
@@ -113,7 +113,7 @@ Outcome run(Harness& harness, Contention contention, Places places) {
                       static_cast<int>(repeats));
         }
       },
-      // Long enough that the gaps between the places' launches are lost in it.
+      // With many copies, a longer sample makes the gaps between their launches negligible.
       {.sample_seconds = places.count > 1 ? 6e-3 : 2e-3, .most_samples = 5});
   const gpu::Buffer expected(
       expected_totals<Counter>(contention, addends, timing.total_repeats, places));
@@ -142,7 +142,7 @@ Case plan(const Device& device, const Fields& params) {
   const Places places(contention, wide ? 8 : 4);
   return {.unit = "atomic/s",
           .work = static_cast<double>(places.count * device.sms() * kThreads * kAddsPerRepeat),
-          // A 64-bit addition in shared memory is a loop of exchanges.
+          // A 64-bit atomicAdd in shared memory is a compare-and-swap loop, so no count is claimed.
           .claim = {wide && contention.space == Space::shared ? std::nullopt
                                                               : std::optional(Counter::atomics)},
           .metrics = {{"counters", contention.counters()}, {"ops_per_clock_per_sm", Null()}},

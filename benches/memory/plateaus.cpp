@@ -11,7 +11,7 @@ namespace {
 
 using Curve = std::vector<Result*>;
 
-/// The most by which the highest point of a plateau exceeds its lowest.
+/// The largest allowed ratio of a plateau's highest point to its lowest.
 constexpr double kFlat = 1.12;
 
 std::vector<double> values_of(std::span<Result* const> points) {
@@ -20,7 +20,7 @@ std::vector<double> values_of(std::span<Result* const> points) {
   return values;
 }
 
-/// The longest run that is flat, and of equal ones the last.
+/// Returns the longest flat run of points. Of equally long runs, the last wins.
 std::span<Result* const> longest_flat_run(const Curve& points) {
   const std::vector<double> values = values_of(points);
   std::span<Result* const> longest;
@@ -52,8 +52,8 @@ void name_plateau(const std::string& level, Curve curve) {
 }  // namespace
 
 void name_plateaus(std::span<Result> rows) {
-  // The level is the one that a size fits in by the table, so a plateau ends where its level does
-  // or, as on a cache that cannot be filled to the brim, before.
+  // A row's level is the cache that its size fits in according to the hardware table. So a plateau
+  // ends at that cache's size, or earlier if the cache cannot be filled completely.
   for (const Curve& sweep : sweeps_along("size", rows)) {
     std::map<std::string, Curve> by_level;
     for (Result* row : sweep) by_level[to_text(row->metrics["level"])].push_back(row);

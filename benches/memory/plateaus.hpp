@@ -12,14 +12,15 @@ namespace gpubench {
 /// when all their other parameters agree.
 void name_plateaus(std::span<Result> rows);
 
-/// Between runs, physical addresses change. That matters a little anywhere in a cache, and more
-/// when it is nearly full.
+/// Expected run-to-run variation from changing physical addresses. It is small for a working set
+/// well inside the cache, and larger for one near the cache's size.
 constexpr double edge_variability(std::int64_t bytes, std::int64_t cache_bytes) {
   if (bytes > 2 * cache_bytes) return 0;
   return 3 * bytes > cache_bytes ? 0.2 : 0.04;
 }
 
-/// At a cache's brim, where the host's driver put the pages decides how much fits, by 30% and more.
+/// Within 10% of the cache's size, the driver's page placement changes how much fits by 30% or
+/// more, so the result depends on the host.
 constexpr LimitedBy edge_limit(std::int64_t bytes, std::int64_t cache_bytes) {
   const bool at_brim = 10 * bytes > 9 * cache_bytes && 10 * bytes < 11 * cache_bytes;
   return at_brim ? LimitedBy::host : LimitedBy::gpu;

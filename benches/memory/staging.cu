@@ -1,5 +1,5 @@
-// Global memory to shared memory, as a tiled kernel's pipeline does it. One block on each SM keeps
-// `depth` tiles on their way while it reads the one that has arrived. Each byte counts once.
+// Copies from global to shared memory, pipelined as in a tiled kernel. One block on each SM keeps
+// `depth` tiles in flight while it reads the one that has arrived. Each byte counts once.
 #include <array>
 
 #include "benches/list.hpp"
@@ -24,14 +24,14 @@ constexpr Feature feature_of(Method method) {
 
 using Vector = gpu::Words<128>;
 
-/// Of each tile. So a block has as many threads as its tile needs.
+/// Each thread copies this many vectors of a tile, so the tile size sets the block size.
 constexpr int kVectorsPerThread = 2;
 constexpr std::int64_t kBytesPerThread = kVectorsPerThread * sizeof(Vector);
 constexpr std::int64_t kTileGranule = 64 * kBytesPerThread;
 constexpr std::int64_t kLargestTile = 1024 * kBytesPerThread;
 constexpr int kMostDepth = 4;
 
-/// The start of shared memory.
+/// Synchronisation state at the start of shared memory, before the tile buffers.
 struct alignas(128) Header {
   std::uint64_t arrivals[kMostDepth];
   unsigned claimed[2];
@@ -42,7 +42,7 @@ constexpr int buffers_of(Method method, int depth) {
   return method == Method::registers ? 2 : depth + 1;
 }
 
-/// `start` and `finish` bracket a tile's way. `stage` is one of the `Depth` tiles in flight.
+/// `start` begins a tile's copy and `finish` waits for it. `stage` indexes the tiles in flight.
 template <Method How, int Depth>
 class Pipeline {
  public:
@@ -53,7 +53,7 @@ class Pipeline {
     }
   }
 
-  /// Past the array's end, it only keeps the count of stages.
+  /// Past the array's end, this copies nothing but still commits an empty cp.async group.
   __device__ void start(int stage, bool in_array, const Vector* tile, Vector* buffer) {
     if constexpr (How == Method::bulk) {
       if (in_array && threadIdx.x == 0)
@@ -92,9 +92,9 @@ class Pipeline {
   Vector held_[Depth][kVectorsPerThread];
 };
 
-// A round is `Depth` tiles. Blocks claim rounds as they go, since some SMs get more of DRAM than
-// others. A thread reads what the thread at the block's other end has staged, and weighs it by its
-// place.
+// A round is `Depth` tiles. Blocks claim rounds dynamically, since some SMs get more DRAM bandwidth
+// than others. Each thread reads what the thread at the block's other end has copied, and weights
+// its checksum by position, so that misplaced data is detected.
 template <Method How, int Depth>
 __global__ void __launch_bounds__(1024)
     staging_kernel(const Vector* __restrict__ array, unsigned rounds, unsigned* claims,

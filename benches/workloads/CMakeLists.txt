@@ -1,5 +1,5 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
-# Static, so that the program needs no more than the C library.
+# OpenMP is linked statically, so that the program needs only the C library.
 find_library(OpenMP_gomp_LIBRARY NAMES libgomp.a gomp HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 include(${PROJECT_SOURCE_DIR}/cmake/Archives.cmake)

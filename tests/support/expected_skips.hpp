@@ -1,4 +1,4 @@
-// Which skipped rows a test on a GPU may let pass.
+// Decides which skipped rows a GPU test accepts.
 #pragma once
 
 #include <algorithm>
@@ -11,10 +11,10 @@
 
 namespace gpubench::testing {
 
-/// Set on a machine that is meant to run everything.
+/// The variable is set on a machine that is meant to run everything.
 inline bool gpu_is_required() { return environment("GPUBENCH_REQUIRE_GPU") == "1"; }
 
-/// Of one repeat, for a row that was skipped as too long.
+/// Returns the estimated time of one repeat, for a row that was skipped as too long.
 inline std::optional<double> estimated_seconds(const PlannedCase& planned, const Result& row) {
   const std::optional<double> rate = as_number(row.metrics["estimate"]);
   return rate ? std::optional(planned.body.work / *rate) : std::nullopt;

@@ -1,4 +1,4 @@
-// A GPU for tests, whose timer says what the test tells it to, and a benchmark to run on it.
+// A fake GPU whose timings the test chooses, and a benchmark to run on it.
 #pragma once
 
 #include <cmath>
@@ -25,7 +25,7 @@ inline std::vector<PlannedCase> plan(const Benchmark& benchmark, const Device& d
 }
 
 struct FakeGpu {
-  /// For the sample with this number, counted over the stopwatch's life.
+  /// Gives a sample's duration. `sample` counts all samples that the stopwatch has taken.
   std::function<double(std::int64_t repeats, int sample)> seconds = [](std::int64_t repeats, int) {
     return 1e-6 * static_cast<double>(repeats);
   };

@@ -7,7 +7,7 @@
 
 namespace gpubench::testing {
 
-/// Scattered, strided, tiled or paired lanes: plain random ones would almost never broadcast.
+/// Draws scattered, strided, tiled or paired lanes, since uniformly random ones rarely broadcast.
 inline Integers random_lanes(std::mt19937& random, std::size_t warp_size = 32) {
   const auto below = [&](std::int64_t limit) {
     return static_cast<std::int64_t>(random() % limit);

@@ -42,7 +42,7 @@ class OnGpu : public ::testing::Test {
       const auto may_skip = [&] {
         return is_expected_skip(device, cases[i], row, gpu_is_required());
       };
-      // A row that must run is given the time that it asked for.
+      // A required row that was skipped as too long is run again with its estimated time.
       if (const auto seconds = estimated_seconds(cases[i], row); seconds && !may_skip())
         row = run_cases(device, {&cases[i], 1}, *backend, {.max_seconds = *seconds}).front();
       if (row.status == Status::skipped && may_skip()) {
@@ -56,11 +56,11 @@ class OnGpu : public ::testing::Test {
   }
 
   static Settings settings_for(const Benchmark& benchmark) {
-    // With less, the long repeats of a workload would be skipped.
+    // Workloads get more time, or their long repeats would be skipped.
     return {.max_seconds = benchmark.is_workload ? 0.07 : 0.02};
   }
 
-  /// Launches once and does not time, for tests of a check alone.
+  /// Returns a harness that launches once without timing, for tests of the verification alone.
   Harness untimed() { return {*stopwatch, {.profile = true}, "test"}; }
 
   std::unique_ptr<Backend> backend = gpu::make_backend();

@@ -8,7 +8,7 @@
 
 namespace gpubench::testing {
 
-/// A file with these bytes, for as long as this lives.
+/// A temporary file with the given contents, which the destructor deletes.
 class ScratchFile {
  public:
   explicit ScratchFile(const std::string& bytes) {

@@ -14,8 +14,8 @@
 namespace gpubench {
 namespace {
 
-/// For each SM: what fits any texture cache, what the fewest threads cover, and what an int
-/// indexes.
+/// Sizes per SM: one that fits any texture cache, the minimum (one step of the smallest block), and
+/// the maximum (what an int can index).
 constexpr std::int64_t kTextureBytes = 16 << 10;
 constexpr std::int64_t kLeastBytes = std::int64_t{kLaneGroup} * kBytesPerStep;
 constexpr std::int64_t kMostBytes = std::int64_t{4} << 30;
@@ -25,7 +25,7 @@ bool sweeps_size(const Fields& params) {
 }
 
 std::vector<Value> default_widths(const Device& /*device*/, const Fields& earlier) {
-  // Those that reach furthest on Hopper.
+  // These widths give the highest bandwidth on Hopper.
   if (sweeps_size(earlier))
     return {earlier.choice<CacheMode>("mode") == CacheMode::read ? 64 : 128};
   return {kAccessWidths.begin(), kAccessWidths.end()};
@@ -37,8 +37,8 @@ std::vector<Value> default_sizes(const Device& device, const Fields& /*earlier*/
                       sweep_end_bytes(device));
 }
 
-/// Whether the nearest cache on the mode's path holds it all, so that the order of warps is no
-/// matter.
+/// Whether the working set fits easily in the first cache on the mode's path. If it does, warps
+/// need no barrier to keep them together.
 bool fits_with_ease(const Device& device, CacheMode mode, const Slices& slices) {
   if (mode == CacheMode::texture) return true;
   if (mode != CacheMode::read) return 2 * slices.bytes() <= device.l2_bytes();
@@ -46,7 +46,7 @@ bool fits_with_ease(const Device& device, CacheMode mode, const Slices& slices) 
          3 * value_or<std::int64_t>(device.architecture.l1_bytes, 64 << 10);
 }
 
-/// Adds the bytes for each clock and SM to what `run` gives.
+/// Makes a case that calls `run` and adds the metric `bytes_per_clock_per_sm`.
 template <class Run>
 Case per_sm_case(const Device& device, std::int64_t bytes_per_sm, Run run) {
   return {.work = static_cast<double>(bytes_per_sm * device.sms()),
@@ -97,7 +97,7 @@ Case plan(const Device& device, const Fields& params) {
   result.limit = level.limit;
   result.claim = {counter_of_level(level.name)};
   if (level.name != "L1") {
-    // Stores feel more of the addresses than loads do.
+    // Stores to L2 vary more with physical addresses than loads do.
     const double of_stores = mode == CacheMode::write && level.name == "L2" ? 0.08 : 0;
     const std::int64_t cache_bytes = device.last_level_cache_bytes();
     result.variability = std::max(edge_variability(slices.bytes(), cache_bytes), of_stores);

@@ -8,11 +8,11 @@
 namespace gpubench {
 namespace {
 
-/// Each repeat starts one element further on, up to this many, so that no load can be kept.
+/// Repeats cycle through this many start offsets, so that the compiler cannot hoist the loads.
 constexpr int kStarts = 3;
 
-/// The farthest reach: the last start, a repeat's bytes, and 64 lanes of 16 bytes. Under 2 KiB,
-/// which the first level of constant cache holds.
+/// The table covers the last start offset, one repeat's bytes, and 64 lanes of 16 bytes. That is
+/// under 2 KiB, so it fits in the first-level constant cache.
 constexpr int kTableWords = (16 * kStarts + kConstantBytesPerRepeat + 16 * 64) / 4;
 
 __constant__ gpu::Words<128> constant_table[kTableWords / 4];

@@ -26,19 +26,19 @@ constexpr auto names_of(CacheMode /*tag*/) {
 /// A thread moves this much in each step, in accesses that are all in flight together.
 inline constexpr int kBytesPerStep = 64;
 
-/// Lanes that lie side by side in memory: a multiple of every warp.
+/// This many threads access consecutive elements. It is a multiple of every warp size.
 inline constexpr int kLaneGroup = 64;
 
-/// One block on each SM goes round a slice of its own, in `steps` steps. That is one repeat.
+/// Each SM runs one block, which sweeps its own slice of memory in `steps` steps per repeat.
 struct Slices {
   std::int64_t blocks = 0;
   std::int64_t threads = 0;
   std::int64_t steps = 0;
-  /// Warps wait for each other after each pass. Left alone, a few run ahead on their own part of
-  /// the slice, which fits in a cache that the whole does not.
+  /// Adds a barrier after each pass. Without it a few warps run ahead, and their part of the slice
+  /// stays in a cache that the whole slice does not fit in.
   bool lockstep = false;
 
-  /// The largest that `bytes` hold, with as many threads as can be.
+  /// Returns the largest slices that fit in `bytes`, with as many threads as possible.
   static Slices within(std::int64_t bytes, std::int64_t blocks) {
     constexpr std::int64_t kMostGroups = 1024 / kLaneGroup;
     const std::int64_t groups = bytes / blocks / kBytesPerStep / kLaneGroup;

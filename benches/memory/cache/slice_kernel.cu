@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kWordsPerStep = kBytesPerStep / 4;
 
-/// Where a thread's accesses of one step start, in elements. They are kLaneGroup elements apart.
+/// Returns the index of a thread's first element. Its accesses in a step are kLaneGroup apart.
 template <int Bits>
 __device__ std::int64_t first_element(Slices slices, std::int64_t block, std::int64_t thread) {
   constexpr int kAccesses = 8 * kBytesPerStep / Bits;
@@ -39,9 +39,8 @@ struct Path {
   }
 };
 
-// The step wraps at a count that only the launch knows, so no load can be kept from one pass for
-// the next. A read leaves the sum of all that it loaded. A write stores words that grow with each
-// step.
+// The offset wraps at a run-time bound, so the compiler cannot reuse a load in the next pass. Read
+// modes output the sum of all loaded words. Write mode stores words that change with each step.
 template <CacheMode Mode, int Bits, bool Lockstep>
 __global__ void __launch_bounds__(1024)
     slice_kernel(Path<Mode, Bits> path, Slices slices, int steps_in_all, RandomWords random,

@@ -10,12 +10,12 @@
 namespace gpubench {
 namespace {
 
-/// Under this, the few microseconds between two kernels are a visible part of the figure.
+/// For a shorter kernel, the few microseconds between launches visibly lower the bandwidth.
 constexpr double kShortKernelSeconds = 40e-6;
-/// Under this, the counters' whole sectors and a launch's own traffic hide the arrays' bytes.
+/// For a smaller working set, whole sectors and launch traffic dominate the hardware counters.
 constexpr std::int64_t kLeastCountedBytes = std::int64_t{64} << 10;
 
-/// Under this, a kernel may end before a busy host has launched the next.
+/// With a smaller working set, a kernel may end before a busy host has launched the next.
 constexpr std::int64_t kLeastBytesAheadOfHost = std::int64_t{32} << 20;
 
 Value default_size(const Device& device) { return dram_array_bytes(device, 3); }

@@ -31,7 +31,7 @@ constexpr int arrays_of(StreamMode mode) {
 struct Stream {
   StreamMode mode = StreamMode::read;
   int bits = 128;
-  std::int64_t elements = 0;  ///< In each array, of `bits` each.
+  std::int64_t elements = 0;  ///< Length of each array, in elements of `bits` bits.
   std::int64_t shared_bytes_per_multiprocessor = 0;
 };
 

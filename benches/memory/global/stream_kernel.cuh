@@ -1,5 +1,5 @@
-// The kernel behind stream.hpp, and its run. `Memory` is a parameter so that tests can put in one
-// that drops or misplaces accesses.
+// The kernel for stream.hpp, and the code that times it. `Memory` is a template parameter so that
+// tests can inject dropped or misplaced accesses.
 #pragma once
 
 #include <algorithm>
@@ -24,14 +24,14 @@ struct GlobalMemory {
   }
 };
 
-/// Elements between a thread's accesses: the smallest block, and a constant that fits in the
-/// opcode.
+/// A thread's accesses are this many elements apart. It equals the smallest block size, and is a
+/// constant so that offsets fit in the instruction's immediate field.
 inline constexpr int kAccessPitch = 128;
 
-/// Poisoned words after the output, as many as the largest block covers. They must stay poisoned.
+/// Guard words after the output detect stores out of bounds. They cover the largest block's tile.
 inline constexpr std::int64_t kGuardWords = 16384;
 
-/// A mode's arithmetic, and the words that go in and must come out.
+/// Defines a mode's arithmetic, its inputs and its expected output.
 template <StreamMode Mode>
 struct StreamData {
   RandomWords a;
@@ -122,7 +122,7 @@ class StreamRun {
     }
     const std::size_t best = harness.fastest(launches);
 
-    // Only now, so that what is checked is the work of the shape that is timed.
+    // Clear the sum after tuning, so that the check covers only the launch shape that is timed.
     sum_.clear();
     const Timing timing =
         harness.measure(launches[best], {}, {.poison = [&] { gpu::fill(c_, data_.poison); }});
@@ -144,7 +144,7 @@ class StreamRun {
   struct Shape {
     int threads;
     int bytes_per_thread;
-    /// Fewer blocks than fit keep the window narrower still. 0 is no limit.
+    /// Lower occupancy narrows the range of addresses in flight, which helps DRAM. 0 is no limit.
     int blocks_per_multiprocessor = 0;
 
     [[nodiscard]] std::int64_t tile() const { return threads * bytes_per_thread / sizeof(Element); }
@@ -153,11 +153,12 @@ class StreamRun {
       {{256, 16}, {256, 16, 4}, {256, 16, 6}, {512, 16}, {1024, 16}, {128, 64}, {256, 64}}};
 
   void sweep(Shape shape, StreamRef stream) {
-    // So that an int can count what is left, and a grid stays within HIP's 2^32 threads.
+    // Launches are capped so that an int can count the remaining elements, and a grid stays within
+    // HIP's limit of 2^32 threads.
     constexpr std::int64_t kElementsPerLaunch = std::int64_t{1} << 30;
     const auto kernel = shape.bytes_per_thread == 16 ? stream_kernel<Mode, Bits, 16, Memory>
                                                      : stream_kernel<Mode, Bits, 64, Memory>;
-    // Shared memory that is never used is the portable way to limit the resident blocks.
+    // Requesting unused shared memory is the portable way to limit occupancy.
     const int limit = shape.blocks_per_multiprocessor;
     const std::int64_t ballast = limit == 0 ? 0 : shared_bytes_ / (limit + 1) + 1;
     for (std::int64_t begin = 0; begin < elements_; begin += kElementsPerLaunch) {

@@ -7,9 +7,9 @@
 
 namespace gpubench {
 
-/// One cycle through all of `nodes`, in a seeded order that no prefetcher follows. Any place in it
-/// is computed directly, so threads can build it in parallel, and the host knows where a chase must
-/// end.
+/// A pointer chain: one cycle through all nodes, in a seeded order that no prefetcher can follow.
+/// Any position is computed directly, so threads can build the chain in parallel and the host knows
+/// where a chase must end.
 class Chain {
  public:
   constexpr Chain(std::uint64_t seed, std::int64_t nodes)
@@ -21,7 +21,7 @@ class Chain {
 
   /// The node that is reached after `hops` from the start.
   [[nodiscard]] constexpr std::int64_t node_after(std::int64_t hops) const {
-    // A shuffle of the next power of four, taken again until it lands inside, shuffles the nodes.
+    // Cycle walking: permute within the next power of four until the result is a valid node.
     std::int64_t node = hops % nodes_;
     do {
       node = shuffle(node);
@@ -30,7 +30,7 @@ class Chain {
   }
 
  private:
-  /// A Feistel network, which is one to one whatever it mixes in.
+  /// A Feistel network, which is a permutation for any round function.
   [[nodiscard]] constexpr std::int64_t shuffle(std::int64_t value) const {
     const std::int64_t mask = (std::int64_t{1} << half_bits_) - 1;
     for (int round = 0; round < 4; ++round) {

@@ -12,10 +12,10 @@ constexpr auto names_of(ChainMemory /*tag*/) {
   return std::array{"shared", "l2-line", "global", "host"};
 }
 
-/// A prime, so that the ends of successive repeats visit every node.
+/// The count is prime, so that successive repeats end on every node in turn.
 inline constexpr int kHopsPerRepeat = 31;
 
-/// In global and host memory: a whole cache line, so that no hop is helped by an earlier one.
+/// A node in global or host memory fills a cache line, so that no load prefetches another node.
 inline constexpr std::int64_t kNodeBytes = 128;
 
 struct ChaseRequest {

@@ -22,13 +22,13 @@ struct alignas(kNodeBytes) Node {
 
 struct Chase {
   std::int64_t node;     ///< Where the next launch starts.
-  std::int64_t repeats;  ///< Counted too, since a short chain comes back to where it began.
-  std::uint64_t ticks;   ///< That the last launch's hops took.
-  std::uint32_t claim;   ///< The last launch that a block has taken on.
+  std::int64_t repeats;  ///< Checked too, since a short chain comes back to where it began.
+  std::uint64_t ticks;   ///< Duration of the last launch's hops.
+  std::uint32_t claim;   ///< Number of the last launch that a block has claimed.
 };
 
-/// A launch fills the GPU, and one block on the chosen SM does the work: L2 is nearer to some SMs
-/// than to others.
+/// Runs the chase on a chosen SM, because L2 is nearer to some SMs than to others. The launch fills
+/// the GPU, and the first block on that SM claims the work.
 struct Turn {
   Chase* chase;
   std::uint32_t sm;
@@ -40,7 +40,7 @@ struct Turn {
     return __syncthreads_or(static_cast<int>(claims)) != 0;
   }
 
-  /// `node_of` gives the node that `hop` has got to.
+  /// Times the calls of `hop`. `node_of` returns the index of the node that they have reached.
   template <class Hop, class NodeOf>
   __device__ void follow(int repeats, Hop hop, NodeOf node_of) const {
     const std::uint64_t start = gpu::ticks();
@@ -63,12 +63,12 @@ __global__ void link_kernel(Node* nodes, Chain chain) {
   }
 }
 
-/// Leaves the caches as the last `count` hops of a lap would, in a thousandth of the time.
+/// Warms the caches as the last `count` hops of a lap would, in a thousandth of the time.
 __device__ void run_lap_in_parallel(const Node* nodes, Chain chain, std::int64_t count,
                                     bool in_order, Chase* chase) {
   const std::int64_t first = chase->repeats * kHopsPerRepeat + chain.nodes() - count;
   for (std::int64_t i = threadIdx.x; i < count; i += blockDim.x) {
-    // A broken link spoils the chase, which also gives the load a use.
+    // The test keeps the load from being optimised away, and a null link makes the check fail.
     if (nodes[in_order ? chain.node_after(first + i) : i].next == nullptr) chase->node = 0;
   }
   __syncthreads();
@@ -81,10 +81,10 @@ __global__ void warm_kernel(const Node* nodes, Chain chain, std::int64_t count, 
 __global__ void global_chase_kernel(const Node* nodes, Chain chain, std::int64_t warm_nodes,
                                     Turn turn, int repeats) {
   if (!turn.is_mine()) return;
-  // L1 is emptied between launches.
+  // L1 is invalidated between launches, so it is warmed here.
   run_lap_in_parallel(nodes, chain, warm_nodes, false, turn.chase);
   if (threadIdx.x != 0) return;
-  // Not visibly the same for all lanes, or an AMD compiler would chase it through the scalar cache.
+  // Hide that the address is uniform, or an AMD compiler would load through the scalar cache.
   const Node* node = nodes + turn.chase->node + gpu::opaque(0);
   turn.follow(repeats, [&] { node = gpu::load_global(&node->next); }, [&] { return node - nodes; });
 }
@@ -103,7 +103,7 @@ __global__ void shared_chase_kernel(Chain chain, Turn turn, int repeats) {
       [&] { return (address - base) / 4; });
 }
 
-// A load may be served by a copy in the nearer half of L2. An atomic goes to the line's home.
+// Atomics go to the line's home L2 partition, whereas a load may hit a copy in the nearer one.
 __global__ void line_chase_kernel(std::uint32_t* line, std::uint32_t never, Turn turn,
                                   int repeats) {
   if (!turn.is_mine() || threadIdx.x != 0) return;
@@ -121,21 +121,21 @@ class Chaser {
   [[nodiscard]] Chain chain() const { return chain_; }
   [[nodiscard]] gpu::Grid grid() const { return {2 * sms_, kThreads}; }
 
-  /// A chase of its own, on the same SM.
+  /// Returns a chaser on the same SM with separate state, for trial runs.
   [[nodiscard]] Chaser scout() const {
     Chaser other(harness_, chain_.nodes(), sms_, false);
     other.sm_of_block_ = sm_of_block_;
     return other;
   }
 
-  /// Always on one SM.
+  /// The returned launch always runs on the same SM.
   Launch launch_of(const Step& step) {
     return [this, step](StreamRef stream, std::int64_t repeats) {
       step(grid().on(stream), turn(sm_of_block_.front()), static_cast<int>(repeats));
     };
   }
 
-  /// `warm` comes before an SM's first step.
+  /// `warm` is called before the first `step` on each SM.
   Outcome time(const Step& step, const Step& warm = [](gpu::Grid, Turn, int) {}) {
     launch_of(warm)({}, 0);
     const Timing timing = harness_.measure(launch_of(step), {.most_samples = 10});
@@ -187,7 +187,7 @@ Outcome run_shared(Chaser chaser) {
   });
 }
 
-/// A line's home is near or far by its physical address, so the nearest of many is taken.
+/// A line's physical address decides how far its L2 partition is, so the fastest of many is timed.
 Outcome run_line(Harness& harness, Chaser chaser) {
   constexpr int kLines = 32;
   constexpr int kWordsApart = 1024 + 32;
@@ -209,7 +209,7 @@ Outcome run_line(Harness& harness, Chaser chaser) {
   return chaser.time(step_in(harness.fastest(trials)));
 }
 
-/// `cached_bytes` of the chain are read first. Any more would have been evicted again.
+/// The warm-up reads `cached_bytes` of the chain. Any more would only be evicted again.
 template <class Nodes>
 Outcome run_global(Chaser chaser, const Nodes& nodes, std::int64_t cached_bytes) {
   constexpr std::int64_t kMostNodesInL1 = 4096;

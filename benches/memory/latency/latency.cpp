@@ -1,4 +1,4 @@
-// The time of one load whose address the load before it gave.
+// Load latency by pointer chasing: each load's address comes from the load before it.
 #include <bit>
 
 #include "benches/list.hpp"

@@ -1,5 +1,5 @@
-// What each way of walking a tile costs in a given layout, or in the best one. A walk makes many
-// requests. The row is about the costliest of them, and usually they all cost the same.
+// The bank conflicts of each access pattern (a walk) over a tile, in a given layout or the best
+// one. A walk makes many warp requests, usually of equal cost. Its row reports the costliest.
 #include <fmt/format.h>
 
 #include "benches/list.hpp"
@@ -11,7 +11,7 @@
 namespace gpubench {
 namespace {
 
-/// Throws unless each lane's bits lie together, aligned, and inside a row.
+/// Throws unless each lane's vector is contiguous, aligned, and inside one row.
 void require_whole_vectors(const TileLayout& layout, std::string_view name, NamedAccess named) {
   const int bits = named.walk.access.bits;
   const int vector = bits / layout.element_bits;
@@ -32,7 +32,7 @@ void require_whole_vectors(const TileLayout& layout, std::string_view name, Name
 struct WalkCost {
   std::optional<BankPrediction> worst;
   double mean_cycles = 0;
-  Integers costliest;  ///< The requests that cost that much. Without a model, all of them.
+  Integers costliest;  ///< The requests that cost `worst`. Without a model, all of them.
 };
 
 WalkCost cost_of(const Device& device, const TileLayout& layout, TileAccess walk) {
@@ -58,7 +58,7 @@ WalkCost cost_of(const Device& device, const TileLayout& layout, TileAccess walk
   return cost;
 }
 
-/// A request for each warp of the block, from all over the tile.
+/// Gives each warp of the block one of `requests`, spread evenly over the list.
 SharedTraffic traffic_for(const Device& device, const TileLayout& layout, NamedAccess named,
                           const Integers& requests) {
   SharedTraffic traffic = request_traffic(device, named.mode, named.walk.access.bits, {});
@@ -87,7 +87,7 @@ Fields drawing_of(const Architecture& chip, Access access, const BankPrediction&
           {"lane_passes", passes}};
 }
 
-/// Changes `layout` to the best one, and says in metrics what that gains.
+/// Replaces `layout` with the best one, and returns metrics that describe the gain.
 Fields suggest(const Device& device, const Fields& params, TileLayout& layout) {
   std::vector<TileAccess> walks;
   std::vector<std::string> costs;

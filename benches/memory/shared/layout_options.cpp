@@ -11,7 +11,7 @@
 namespace gpubench {
 namespace {
 
-/// More than any shared memory holds.
+/// 2^20 elements are more than any shared memory holds.
 constexpr int kOffsetBits = 20;
 
 template <class Respell>

@@ -1,4 +1,4 @@
-// The texts of `layout`'s options. Each function throws InputError.
+// Parsers for the options of `layout`. Each throws InputError on bad input.
 #pragma once
 
 #include <string_view>
@@ -8,10 +8,10 @@
 
 namespace gpubench {
 
-/// "32x64".
+/// Parses rows by columns, such as "32x64".
 TileLayout parse_tile(std::string_view text);
 
-/// "3,3,3".
+/// Parses B,M,S, such as "3,3,3".
 Swizzle parse_swizzle(std::string_view text);
 
 struct NamedAccess {
@@ -19,7 +19,7 @@ struct NamedAccess {
   SharedMode mode;
 };
 
-/// "row", "column-store:64" or "ldmatrix". `bits` is for one that gives no width.
+/// Parses a name such as "row", "column-store:64" or "ldmatrix". `bits` is the default width.
 NamedAccess parse_access(std::string_view text, int bits);
 
 std::vector<Axis> layout_axes();

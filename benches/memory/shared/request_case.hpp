@@ -1,6 +1,6 @@
-// The cycles that one warp's request takes, beside the bank model's prediction. Every warp of an SM
-// repeats such a request, so the figure is throughput and not latency. The bytes counted are those
-// that the lanes ask for, which a broadcast multiplies.
+// Measures the cycles of one warp's shared-memory request, and compares them with the bank model.
+// Every warp of an SM repeats the request, so the result is throughput and not latency. Bytes are
+// counted per lane, so a broadcast word counts once for each lane that receives it.
 #pragma once
 
 #include "benches/memory/shared/traffic.hpp"
@@ -14,7 +14,7 @@ SharedTraffic request_traffic(const Device& device, SharedMode mode, int bits, I
 
 Case request_case(const Device& device, const SharedTraffic& traffic);
 
-/// The columns of such a case.
+/// The table columns for the metrics that `request_case` sets.
 std::vector<Quantity> request_metrics();
 
 }  // namespace gpubench

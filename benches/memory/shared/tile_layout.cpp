@@ -24,7 +24,7 @@ std::int64_t swizzled(Swizzle swizzle, std::int64_t linear) {
   return linear ^ (moved & changed_bits(swizzle));
 }
 
-/// The rows or the columns that a walk follows, in vectors of a lane's width.
+/// The rows or columns that an access pattern follows, measured in vectors of one lane's width.
 struct Lines {
   Lines(const TileLayout& layout, TileAccess walk, std::int64_t warp_size)
       : vector(walk.access.bits / layout.element_bits),
@@ -33,7 +33,7 @@ struct Lines {
         per_request(std::max<std::int64_t>(warp_size / length, 1)),
         requests_each(divide_up(length, warp_size)) {}
 
-  std::int64_t vector;  ///< In elements.
+  std::int64_t vector;  ///< Elements in one lane's vector.
   std::int64_t count;
   std::int64_t length;
   std::int64_t per_request;
@@ -44,11 +44,11 @@ int bits_of(std::int64_t number) {
   return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(number)));
 }
 
-/// Those that keep `vector` neighbouring elements together, the simplest first.
+/// Returns the layouts that keep `vector` neighbouring elements contiguous, the simplest first.
 std::vector<TileLayout> candidates(const TileLayout& plain, std::int64_t vector,
                                    std::int64_t bank_row_elements) {
   std::vector layouts{plain};
-  // Higher bits than these choose no bank, and a longer pad only comes round to a shorter one.
+  // Only the low `bank_bits` select a bank, and pads repeat their effect after one row of banks.
   const int bank_bits = bits_of(bank_row_elements - 1);
   const int offset_bits = bits_of(plain.rows * plain.columns - 1);
   for (int bits = 1; bits <= bank_bits; ++bits) {
@@ -82,7 +82,7 @@ std::string TileLayout::name() const {
 }
 
 std::int64_t TileLayout::bytes() const {
-  // A swizzle moves elements about within blocks, so those of the last may move past the end.
+  // A swizzle permutes aligned blocks of elements, so a partial last block may reach past the end.
   const std::int64_t size = rows * (columns + pad);
   const std::int64_t block = std::int64_t{1} << bits_of(changed_bits(swizzle));
   std::int64_t end = size;
@@ -117,7 +117,7 @@ Integers request_lanes(const TileLayout& layout, TileAccess walk, std::int64_t w
 
 Suggestion suggest_layout(const Architecture& chip, std::int64_t warp_size, const TileLayout& plain,
                           std::span<const TileAccess> walks, std::int64_t most_bytes) {
-  std::vector<std::pair<std::size_t, std::int64_t>> requests;  // A walk's index, and a number.
+  std::vector<std::pair<std::size_t, std::int64_t>> requests;  // Walk and request index.
   int widest = plain.element_bits;
   for (std::size_t walk = 0; walk < walks.size(); ++walk) {
     widest = std::max(widest, walks[walk].access.bits);
@@ -131,8 +131,8 @@ Suggestion suggest_layout(const Architecture& chip, std::int64_t warp_size, cons
   std::erase_if(layouts, [&](const TileLayout& layout) { return layout.bytes() > most_bytes; });
   std::ranges::stable_sort(layouts, {}, &TileLayout::bytes);
 
-  // Stops once the sum reaches `enough`. A request that is bad for one layout is bad for most, so
-  // it is tried first from then on.
+  // Sums the walks' conflict degrees above 1, and stops once the sum reaches `enough`. A request
+  // that conflicts in one layout does so in most, so it is moved to the front.
   const auto extra_ways = [&](const TileLayout& layout, int enough) {
     std::vector<int> degrees(walks.size(), 1);
     int sum = 0;
@@ -146,7 +146,7 @@ Suggestion suggest_layout(const Architecture& chip, std::int64_t warp_size, cons
     }
     return sum;
   };
-  // Raising the bar step by step spares most layouts a look at the whole tile.
+  // Doubling the bound from 1 rejects most layouts after only a few requests.
   for (int enough = 1;; enough *= 2) {
     std::optional<TileLayout> best;
     int least = enough;

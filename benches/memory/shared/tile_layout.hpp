@@ -1,4 +1,4 @@
-// How a tile lies in shared memory, and what the ways of walking it cost there.
+// Padded and swizzled layouts of a tile in shared memory, and the cost of accessing them.
 #pragma once
 
 #include <array>
@@ -19,7 +19,7 @@ struct Swizzle {
   int shift = 0;
 };
 
-/// Row after row, with `pad` unused elements after each, and then swizzled.
+/// A row-major layout with `pad` unused elements after each row. The swizzle is applied last.
 struct TileLayout {
   std::int64_t rows = 0;
   std::int64_t columns = 0;
@@ -28,16 +28,16 @@ struct TileLayout {
   Swizzle swizzle;
 
   [[nodiscard]] std::int64_t offset(std::int64_t row, std::int64_t column) const;
-  /// `offset` in C, of `row` and `col`.
+  /// Returns `offset` as a C expression of the variables `row` and `col`.
   [[nodiscard]] std::string expression() const;
   /// "plain", "pad 1" or "swizzle 3,3,3".
   [[nodiscard]] std::string name() const;
-  /// To allocate.
+  /// The shared memory that the tile needs.
   [[nodiscard]] std::int64_t bytes() const;
 };
 
-/// Each lane takes `bits` of a row, and the next lane goes on along the row or down the column. A
-/// request takes a warp's length of one such line, or as many whole lines as it has lanes for.
+/// An access pattern. Each lane accesses `access.bits` of a row, and successive lanes go along the
+/// row or down the column. A request covers a warp's length of one line, or several short lines.
 struct TileAccess {
   bool down_columns = false;
   Access access{};
@@ -45,7 +45,7 @@ struct TileAccess {
 
 std::int64_t request_count(const TileLayout& layout, TileAccess walk, std::int64_t warp_size);
 
-/// In units of the access's width. Spare lanes repeat the last one that has work.
+/// Returns each lane's offset, in units of the access width. Idle lanes repeat the last active one.
 Integers request_lanes(const TileLayout& layout, TileAccess walk, std::int64_t warp_size,
                        std::int64_t request);
 
@@ -54,9 +54,9 @@ struct Suggestion {
   bool frees_all = false;
 };
 
-/// Of the paddings and swizzles of `plain` that fit in `most_bytes`: the one whose walks' worst
-/// conflict degrees add up to least, then of fewest bytes, then the simplest. The chip's bank model
-/// must cover the walks.
+/// Chooses among the paddings and swizzles of `plain` that fit in `most_bytes`. It minimises the
+/// sum of the walks' worst conflict degrees, and breaks ties by size and then by simplicity. The
+/// chip's bank model must cover the walks.
 Suggestion suggest_layout(const Architecture& chip, std::int64_t warp_size, const TileLayout& plain,
                           std::span<const TileAccess> walks, std::int64_t most_bytes);
 

@@ -9,7 +9,7 @@ int word_bits(const SharedTraffic& traffic) { return std::min(traffic.bits, 32);
 
 std::uint32_t word_mask(const SharedTraffic& traffic) { return ~0U >> (32 - word_bits(traffic)); }
 
-/// Where in the tile the words lie that a thread gets from its first slot, after `passes`.
+/// Returns the tile indices of the words that a thread gets from its first slot after `passes`.
 Integers words_of(const SharedTraffic& traffic, std::int64_t thread, std::int64_t passes) {
   const std::int64_t lane = thread % traffic.warp_size;
   const std::int64_t warp_start = thread - lane;

@@ -1,5 +1,5 @@
-// Shared-memory traffic, which `shmem`, `banks` and `layout` all time: what the kernel is asked to
-// do, and what it must leave behind.
+// The shared-memory accesses that `shmem`, `banks` and `layout` time: the kernel's parameters and
+// its expected output.
 //
 // A block copies a tile of random words into shared memory. Each thread then makes passes over a
 // few elements of it, its slots, and the block writes out each thread's tally and, if it has stored
@@ -45,16 +45,16 @@ constexpr Feature feature_of(SharedMode mode) {
   return mode == SharedMode::cluster ? Feature::clusters : Feature::none;
 }
 
-/// What a lane's address names, when the lane gets `bits`.
+/// The width of the element at a lane's address. For ldmatrix that is a whole matrix row.
 constexpr int element_bits(SharedMode mode, int bits) {
   return mode == SharedMode::ldmatrix ? 128 : bits;
 }
 
-/// In elements. A multiple of every warp and of every bank, so that all of a thread's slots
-/// conflict alike.
+/// Elements between a thread's slots. It is a multiple of every warp size and bank count, so all of
+/// a thread's slots have the same bank conflicts.
 inline constexpr int kSlotPitch = 64;
 
-/// At most 32 bytes a thread: a full SM's threads then fit in any GPU's shared memory.
+/// A thread's slots take at most 32 bytes, so that full occupancy fits in any GPU's shared memory.
 constexpr int slots_per_thread(SharedMode mode, int bits) {
   return 256 / std::max(32, element_bits(mode, bits));
 }
@@ -63,8 +63,8 @@ constexpr int accesses_per_pass(SharedMode mode, int bits) {
   return slots_per_thread(mode, bits) * (mode == SharedMode::mixed ? 2 : 1);
 }
 
-/// Some 32 accesses hide the loop's own cost. The number is odd, because an even multiple of a sum
-/// has lost its top bits. The disassembly test holds the kernels to it.
+/// About 32 accesses hide the loop overhead. The count is odd, because multiplying by an even one
+/// would shift out a checksum's top bits. The disassembly test checks the kernels' access counts.
 constexpr int passes_per_repeat(SharedMode mode, int bits) {
   return 32 / accesses_per_pass(mode, bits) + 1;
 }
@@ -74,12 +74,12 @@ struct SharedTraffic {
   int bits = 32;
   std::int64_t sms = 1;
   std::int64_t blocks_per_sm = 1;
-  std::int64_t threads = 0;  ///< In a block.
+  std::int64_t threads = 0;  ///< Threads per block.
   std::int64_t warp_size = 32;
-  /// The element that each lane of one or more warps touches, and so on for the other warps. When
-  /// empty, each thread has its own.
+  /// The element that each lane of one or more warps accesses. The pattern repeats for the other
+  /// warps. When it is empty, each thread has its own elements.
   Integers lanes;
-  /// Shared memory to ask for where the tile needs less, which keeps other blocks off the SM.
+  /// The minimum shared memory to request, which keeps other blocks off the SM.
   std::int64_t least_shared_bytes = 0;
   bool per_sm = false;
 

@@ -1,5 +1,5 @@
-// The kernel behind traffic.hpp. `Memory` is a parameter so that tests can put in one that drops or
-// misplaces accesses.
+// The kernel for traffic.hpp. `Memory` is a template parameter so that tests can inject dropped or
+// misplaced accesses.
 #pragma once
 
 #include "benches/memory/per_sm.hpp"
@@ -26,10 +26,10 @@ struct TrafficArgs {
   BlockSpan* spans;
   int tile_words;
   std::uint32_t step;
-  std::uint32_t zero;  ///< Which the compiler cannot know to be so.
+  std::uint32_t zero;  ///< Always 0, but the compiler cannot know that.
 };
 
-/// A thread's slots, and what it holds of them in registers.
+/// The shared-memory elements that one thread accesses, and their values in registers.
 template <SharedMode Mode, int Bits, class Memory>
 class Slots {
  public:
@@ -53,11 +53,11 @@ class Slots {
       for (int slot = 0; slot < kSlots; ++slot) values_[slot] = read(slot);
     }
     if constexpr (sums_loads(Mode)) tally += sum();
-    // ldmatrix cannot be volatile, so a pass that read the same address would be left out.
+    // ldmatrix cannot be volatile, so the address must seem to change or the load would be removed.
     if constexpr (Mode == SharedMode::ldmatrix) address_ = gpu::opaque(address_ + zero_);
     if constexpr (stores(Mode)) {
       for (int slot = 0; slot < kSlots; ++slot) {
-        // Left to itself, the compiler keeps a running value for each store, and spills them.
+        // Without `opaque`, the compiler keeps a running value for each store, and spills them.
         for (int w = 0; w < Element::kCount; ++w)
           values_[slot].word[w] = gpu::opaque(values_[slot].word[w] + step_);
         Memory::store(&slots_[slot * kSlotPitch], values_[slot]);
@@ -107,7 +107,7 @@ __device__ void wait_for_all_readers() {
 }
 
 // The timed loop has no barrier and no address arithmetic: every slot is a constant offset from one
-// register. What is left is at most one addition a word, which the schedulers have room for.
+// register. At most one addition per word remains, and there are spare issue slots for it.
 template <SharedMode Mode, int Bits, class Memory = SharedMemory>
 __global__ void shared_traffic_kernel(TrafficArgs args, int repeats) {
   if constexpr (gpu::kHas<feature_of(Mode)>) {

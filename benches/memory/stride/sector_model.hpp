@@ -1,4 +1,4 @@
-// What memory has to move for a warp's loads, when it moves only whole, aligned blocks.
+// Predicts the traffic of a warp's loads when memory moves only whole, aligned blocks (sectors).
 #pragma once
 
 #include <cstdint>

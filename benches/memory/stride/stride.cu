@@ -1,4 +1,4 @@
-// Global loads that are strided, misaligned or scattered, beside the sector model. Only the bytes
+// Strided, misaligned and scattered global loads, compared with the sector model. Only the bytes
 // that threads ask for count.
 #include <algorithm>
 #include <array>

@@ -30,7 +30,7 @@ __global__ void copy_kernel(Word* __restrict__ to, const Word* __restrict__ from
 
 void enqueue(const Copies& copies, Word* to, const Word* from, std::int64_t repeats,
              gpu::StreamHandle stream) {
-  // A quarter of each SM keeps the link full, and leaves room for the other direction.
+  // One small block per SM saturates the link, and lets the other direction's kernel run too.
   constexpr int kThreads = 256;
   for (std::int64_t i = 0; i < repeats; ++i) {
     if (copies.engine == Engine::kernel) {
@@ -109,7 +109,7 @@ Outcome run_both_ways(Harness& harness, const Copies& copies) {
   HostCopy in(copies, true, harness.seed());
   HostCopy out(copies, false, harness.seed());
   const int device = gpu::current_device();
-  // Two threads, because a pageable copy holds up the one that asks for it.
+  // Each direction has a host thread, because a pageable copy blocks its caller.
   const auto launch = [&](StreamRef, std::int64_t repeats) {
     auto outward = std::async(std::launch::async, [&] {
       const gpu::DeviceScope scope(device);
@@ -136,7 +136,7 @@ Outcome run_to_peer(Harness& harness, const Copies& copies) {
     const gpu::DeviceScope scope(copies.peer.index);
     destination.emplace(copies.words);
   }
-  // The two GPUs' streams know nothing of each other, so the host keeps them in order.
+  // Streams of different GPUs are not ordered with each other, so the host synchronises them.
   const auto poison = [&] {
     gpu::wait_for_device();
     const gpu::DeviceScope scope(copies.peer.index);

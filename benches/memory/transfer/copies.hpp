@@ -20,9 +20,9 @@ constexpr auto names_of(HostMemory /*tag*/) { return std::array{"pinned", "pagea
 enum class Engine : std::uint8_t { copy, kernel };
 constexpr auto names_of(Engine /*tag*/) { return std::array{"copy", "kernel"}; }
 
-/// Pinning takes longer than the copies do, so a row leaves its blocks to the next.
+/// Pinned memory that the next row reuses, because pinning takes longer than the copies do.
 struct PinnedBlock {
-  int device = 0;  ///< Whose NUMA node it is on.
+  int device = 0;  ///< The memory is on this GPU's NUMA node.
   std::int64_t words = 0;
   std::shared_ptr<std::uint32_t> data;
 };
@@ -32,7 +32,7 @@ struct Copies {
   Route route = Route::to_device;
   HostMemory memory = HostMemory::pinned;
   Engine engine = Engine::copy;
-  std::int64_t words = 0;  ///< Each way, of 32 bits.
+  std::int64_t words = 0;  ///< 32-bit words in each direction.
   std::int64_t sms = 1;
   Peer peer;  ///< For Route::peer.
   std::shared_ptr<PinnedBlocks> spare;

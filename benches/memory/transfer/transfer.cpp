@@ -27,7 +27,7 @@ std::vector<Value> default_peers(const Device& device, const Fields& /*earlier*/
   std::vector<Value> peers;
   peers.reserve(device.condition.peers.size());
   for (const Peer& peer : device.condition.peers) peers.emplace_back(peer.index);
-  // One row, to say why there are none.
+  // Without peers, one skipped row gives the reason.
   if (peers.empty()) peers.emplace_back("none");
   return peers;
 }
@@ -98,8 +98,8 @@ Case plan(const std::shared_ptr<PinnedBlocks>& spare, const Device& device, cons
   require_device_memory(device, ways * copies.words * 4, "--size");
   Case result =
       is_peer(params) ? plan_peer(device, params, copies) : plan_host(device, params, copies, ways);
-  // Other users of the host share its memory and its links. Small copies wait on its threads, and
-  // pageable ones on its own copying.
+  // Every copy shares the host's memory and links with other users. Small copies are also limited
+  // by the host's threads, and pageable ones by its copy to a staging buffer.
   const bool fills_the_link = !is_pageable(params) && copies.words * 4 >= 16 * kMiB;
   result.limited_by = fills_the_link ? LimitedBy::gpu_and_host : LimitedBy::host;
   result.variability = fills_the_link ? kHostVariability : 0;

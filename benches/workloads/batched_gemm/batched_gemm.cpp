@@ -18,7 +18,7 @@
 namespace gpubench {
 namespace {
 
-/// In doubles, since a batch that is yet to be refused may overflow any integer.
+/// A batch's totals are doubles, since an oversized batch could overflow before it is rejected.
 struct Totals {
   explicit Totals(const std::vector<Shape>& shapes) : products(std::ssize(shapes)) {
     for (const Shape shape : shapes) {
@@ -38,8 +38,8 @@ struct Totals {
   double bytes = 0;
   double flops = 0;
   double small_tiles = 0;
-  double most_flops = 0;  ///< Of one product.
-  double most_terms = 0;  ///< That a block adds up in turn, if it has a product to itself.
+  double most_flops = 0;  ///< FLOP of the largest product.
+  double most_terms = 0;  ///< The largest k x tiles, which one block would sum serially.
 };
 
 /// The batches of a run. Each file is read once.
@@ -81,7 +81,7 @@ class Batches {
 };
 
 void require_room_for(const Device& device, const Totals& batch) {
-  // Pointers, shapes and plans.
+  // Each product also needs memory for its pointers, its shape and its plan.
   const std::int64_t plan_bytes = 128 * batch.products;
   const double most_cut_bytes = batch.bytes / 32;
   if (batch.bytes > 0x1p60) throw InputError("the batch needs over 1 EiB of memory");
@@ -96,7 +96,7 @@ void require_room_for(const Device& device, const Totals& batch) {
 double estimate_seconds(const Device& device, const Totals& batch, BatchKernel kernel) {
   const double peak = expected_flops(device, Arithmetic::fp64);
   if (kernel != BatchKernel::block) return batch.flops / peak;
-  // A block has one SM, and waits about one latency of memory for each 16 terms.
+  // A block runs on one SM, and waits about one memory latency for each 16 steps of k.
   constexpr double kSecondsPerTerm = 0.5e-6 / 16;
   return std::max({batch.flops / peak, batch.most_flops * static_cast<double>(device.sms()) / peak,
                    batch.most_terms * kSecondsPerTerm});
@@ -115,7 +115,7 @@ Case plan(const std::shared_ptr<Batches>& batches, const Device& device, const F
   result.metrics.set("products", batch.products);
   result.warnings = batches->warnings(params);
   result.variability = kHostVariability;
-  // Planning ends in a wait on the host, and cuBLAS walks through its groups there.
+  // The host matters here: planning ends with a synchronisation, and cuBLAS loops over its groups.
   if (job.plans_each_time || kernel == BatchKernel::vendor)
     result.limited_by = LimitedBy::gpu_and_host;
   result.run = [=](Harness& harness) {

@@ -11,7 +11,7 @@ namespace gpubench {
 
 inline constexpr int kBatchThreads = 128;
 
-/// Those that leave each thread the registers that it needs.
+/// The occupancy for __launch_bounds__ that still leaves each thread the registers that it needs.
 template <class Unit>
 inline constexpr int kBlocksPerSm =
     (Unit::kSide < 64 ? 6 : 4) / (gpu::kHas<Feature::fp64_mma> ? 1 : 2);
@@ -25,7 +25,7 @@ struct Tiles {
 
   [[nodiscard]] __device__ int count() const { return down * across; }
 
-  /// The numbers that a tile loads and stores, and as many as its fixed cost is worth.
+  /// Estimates a tile's cost as the elements that it loads and stores, plus a fixed overhead.
   [[nodiscard]] __device__ std::int64_t work_of_each() const {
     constexpr int kFixedCost = 256;
     const int rows = shape.m / down;
@@ -42,14 +42,14 @@ struct Tiles {
                    [&](int r, int s, double value) { view.c(row + r, column + s) = value; });
   }
 
-  /// The start of a product's operands, which for a small one is all of them.
+  /// Prefetches the start of a product's A and B, which for a small product is all of them.
   __device__ static void prefetch(const DeviceBatch& batch, int product) {
     if constexpr (gpu::kHas<Feature::bulk_copy>) {
       constexpr unsigned kMostElements = 1024;
       const int lane = threadIdx.x % Unit::kLanes;
       if (lane >= 2 || product >= batch.count) return;
       const Shape next = batch.shapes[product];
-      // Where this wraps around, less is fetched.
+      // Overflow here is harmless: it only shortens the prefetch.
       const unsigned elements = static_cast<unsigned>(next.k) * (lane == 0 ? next.m : next.n);
       gpu::prefetch_in_bulk((lane == 0 ? batch.a : batch.b)[product],
                             8 * std::min(elements, +kMostElements));
@@ -90,8 +90,8 @@ __global__ void __launch_bounds__(kPlanThreads)
   if (threadIdx.x == 0) block_work[blockIdx.x] = work.all;
 }
 
-/// Cuts all tiles, in order, into `groups` of equal work. A block's threads share out the cuts that
-/// fall in its products, since a large product can hold nearly all of them.
+/// Partitions all tiles, in order, into `groups` of equal work. A block's threads divide the cuts
+/// that fall in its products among them, since one large product can contain nearly all cuts.
 template <class Unit>
 __global__ void __launch_bounds__(kPlanThreads)
     cut_kernel(DeviceBatch batch, const std::int64_t* block_work, int groups, Cut* cuts) {
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(kPlanThreads)
   }
 }
 
-/// A block for each group, whose units take its tiles as they become free.
+/// Each block takes one group, and its units claim the group's tiles as they become free.
 template <class Unit>
 __global__ void __launch_bounds__(kBatchThreads, kBlocksPerSm<Unit>)
     grouped_kernel(DeviceBatch batch, const Cut* cuts) {

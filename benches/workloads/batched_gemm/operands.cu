@@ -12,7 +12,7 @@ namespace {
 constexpr int kCheckColumns = 8;
 constexpr int kCheckTerms = 4096;
 
-/// C -= A B by plain sums, with none of the tiles or tensor cores of the kernels that it checks.
+/// Computes C -= A B with plain sums, independently of the tiled kernels that it checks.
 __global__ void subtract_product_kernel(DeviceBatch batch, const std::int64_t* starts) {
   for (auto i = gpu::thread_index(); i < starts[batch.count]; i += gpu::thread_count()) {
     const auto [a, b, c] = batch.piece(i, {1, kCheckColumns, kCheckTerms}, starts);
@@ -77,7 +77,7 @@ std::vector<double*> Operands::pointers() const {
 Check Operands::check() const {
   constexpr int kThreads = 256;
   constexpr std::int64_t kMostBlocks = 1 << 20;
-  // A kernel that wrote over its inputs must not be judged by them.
+  // Regenerate the inputs, in case the kernel under test overwrote them.
   fill_inputs();
   const gpu::Buffer shapes(shapes_);
   const DeviceBatch batch = on_device(shapes.data());

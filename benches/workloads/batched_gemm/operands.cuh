@@ -56,7 +56,7 @@ class Operands {
     return {count, device_shapes, a, a + count, a + 2 * count};
   }
 
-  /// Checks every element of C. It leaves the errors in C, and so needs no room for a second one.
+  /// Checks every element of C. It overwrites C with the errors, to avoid allocating a second C.
   [[nodiscard]] Check check() const;
 
  private:

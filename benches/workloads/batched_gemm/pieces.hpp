@@ -13,17 +13,17 @@ constexpr std::int64_t count_pieces(Shape shape, Shape piece) {
   return divide_up(shape.m, piece.m) * divide_up(shape.n, piece.n) * divide_up(shape.k, piece.k);
 }
 
-/// A tile of C with all of its terms.
+/// A piece that is one tile of C and is not split along k.
 constexpr Shape whole_tile(int side) { return {side, side, kLargestSide}; }
 
-/// The number of each product's first piece, and then the total.
+/// Returns the index of each product's first piece, followed by the total number of pieces.
 inline std::vector<std::int64_t> piece_starts(const std::vector<Shape>& shapes, Shape piece) {
   std::vector<std::int64_t> starts(1);
   for (const Shape shape : shapes) starts.push_back(starts.back() + count_pieces(shape, piece));
   return starts;
 }
 
-/// The last of `count` rising starts that is not past `index`.
+/// Binary search: returns the position of the last of the sorted `starts` that is at most `index`.
 constexpr int owner_of(std::int64_t index, const std::int64_t* starts, int count) {
   int first = 0;
   while (count > 1) {
@@ -34,7 +34,7 @@ constexpr int owner_of(std::int64_t index, const std::int64_t* starts, int count
   return first;
 }
 
-/// Where a product's piece number `index` begins. Neighbours lie below one another in C.
+/// The origin of a product's piece number `index`. Pieces are numbered down the columns of C.
 struct Corner {
   constexpr Corner(Shape shape, Shape piece, std::int64_t index) {
     const std::int64_t down = divide_up(shape.m, piece.m);

@@ -50,7 +50,7 @@ class Methods {
       return job.kernel == BatchKernel::block ? block_per_product<Unit>() : grouped<Unit>();
     };
     std::vector<Method> methods;
-    // Only large products make a batch long, and they want the largest tile.
+    // Only large products make a batch slow, and the largest tile suits them, so skip the others.
     if (!job.is_long && !splits) {
       methods.push_back(own(std::type_identity<WarpProduct<16, 16>>()));
       methods.push_back(own(std::type_identity<WarpProduct<16, 8>>()));
@@ -87,7 +87,7 @@ class Methods {
     // HIP counts a grid's threads in 32 bits.
     constexpr std::int64_t kMostGroups = 1 << 24;
     if (Unit::kLanes < kBatchThreads) return kWaves * resident_blocks<Unit>();
-    // With a group for each tile, those of a product run at once and share its operands in L2.
+    // With one tile per group, a product's tiles run concurrently and share its operands in L2.
     return std::min(piece_starts(shapes_, whole_tile(Unit::kSide)).back(), kMostGroups);
   }
 
@@ -109,8 +109,8 @@ class Methods {
             }};
   }
 
-  /// The terms that each resident block would add up, if all shared the batch evenly. A shorter
-  /// piece than kLeast would spend its time on adding to C.
+  /// The split-K depth that spreads the batch evenly over the resident blocks. Below kLeast, the
+  /// atomic additions to C would dominate.
   template <class Unit>
   [[nodiscard]] std::int64_t even_depth() const {
     constexpr int kSlice = 16;
@@ -119,7 +119,7 @@ class Methods {
     return std::max(divide_up(slices, resident_blocks<Unit>()) * kSlice, kLeast);
   }
 
-  /// Whether one tile would run on long after the rest of the batch.
+  /// Whether one tile's k is so long that it would finish long after the rest of the batch.
   [[nodiscard]] bool needs_split_k() const {
     return std::ranges::max(shapes_, {}, &Shape::k).k > 2 * even_depth<BlockProduct<64>>();
   }
@@ -141,7 +141,7 @@ class Methods {
             }};
   }
 
-  /// `count` products of one shape in one call, from `start` on.
+  /// Multiplies `count` products of one shape in one strided call, beginning at `start`.
   void multiply_strided(Shape shape, Elements start, int count) const {
     gpu::special_products().multiply_strided({operands_.a().data() + start.a, shape.m, shape.k},
                                              {operands_.b().data() + start.b, shape.k, shape.n},
@@ -174,7 +174,7 @@ class Methods {
     // The grouped call is made for small products, and is not trusted with 64-bit offsets.
     if (std::ranges::any_of(shapes_, needs_64_bit_offsets)) return {vendor_loop()};
 
-    // A group for each product needs no planning: the shapes are given in the form that it takes.
+    // One group per product needs no planning, since cuBLAS takes the shapes as they are given.
     const auto singles = std::make_shared<ShapeGroups>();
     for (const auto [m, n, k] : shapes_) {
       singles->m.push_back(m);
@@ -218,7 +218,7 @@ Outcome run_batch(Harness& harness, const Device& device, const std::vector<Shap
   for (const Method& method : methods.candidates(job)) {
     method.plan();
     gpu::wait_for_device();
-    // The wait keeps one batch's planning from hiding behind the products of the one before.
+    // Synchronising keeps a batch's planning from overlapping the previous batch's kernels.
     launches.push_back(each_repeat([=](StreamRef) {
       if (job.plans_each_time) method.plan();
       method.multiply();
@@ -226,7 +226,7 @@ Outcome run_batch(Harness& harness, const Device& device, const std::vector<Shap
     }));
   }
   const auto poison = [&] { operands.c().poison(); };
-  // With a reset, no launch is spent on sizing a sample or leading it.
+  // A long batch uses `reset`, which skips calibration and the warm-up before each set of samples.
   const Untimed untimed = job.is_long ? Untimed{.reset = poison} : Untimed{.poison = poison};
   const std::size_t best = harness.fastest(launches, {.reset = untimed.reset});
   const Timing timing = harness.measure(launches[best], {.most_samples = 15}, untimed);

@@ -34,7 +34,7 @@ bool names_a_count(const std::string& name) {
       [&](std::string_view word) { return name == word; });
 }
 
-/// Some lists repeat a shape by such a column, and in others it describes the shape or the run.
+/// Whether the name is ambiguous: a repeat count in some files, and a mere description in others.
 bool may_name_a_count(const std::string& name) {
   const auto is = [&](std::string_view word) { return name == word; };
   const auto starts_with = [&](std::string_view word) { return name.starts_with(word); };
@@ -50,7 +50,7 @@ bool may_name_a_count(const std::string& name) {
              has);
 }
 
-/// Such as bf16, or CUTLASS's f16:column.
+/// Matches a data type such as bf16, or CUTLASS's f16:column.
 bool is_a_type(std::string_view field) {
   return field.find_first_of(":0123456789") != std::string_view::npos &&
          std::isalpha(static_cast<unsigned char>(field.front())) != 0;
@@ -100,7 +100,7 @@ bool ShapeColumns::find_sides() {
 }
 
 void ShapeColumns::find_counts() {
-  // Beside an A, a B is more likely the other operand than the batch.
+  // If there is a column A, then B is more likely the other operand than the batch size.
   const bool has_operands = std::ranges::count(names_, "a") > 0;
   for (std::size_t column = 0; column < width(); ++column) {
     const std::string name = plain_name(names_[column]);

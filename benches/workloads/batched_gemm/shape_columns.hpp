@@ -17,18 +17,18 @@ using Row = std::vector<std::string>;
 
 std::optional<double> number_in(std::string_view field);
 
-/// Reads rows by a header's names. Errors name the line that `lines` is at.
+/// Interprets rows by the header's column names. Errors name the current line of `lines`.
 class ShapeColumns {
  public:
-  /// Empty unless there are columns m, n and k, or one such as MxNxK.
+  /// Returns nothing unless the header has columns m, n and k, or one column such as MxNxK.
   static std::optional<ShapeColumns> named(const Row& header, const LineReader& lines);
 
   [[nodiscard]] std::size_t width() const { return names_.size(); }
 
-  /// These take a row of that width.
+  /// For these functions, `row` must have `width()` fields.
   [[nodiscard]] Shape shape(const Row& row) const;
   [[nodiscard]] int count(const Row& row) const;
-  /// Adds the columns that are not used, and yet could be counts by what this row holds.
+  /// Adds to `names` each unused column whose value in this row could be a repeat count.
   void note_ignored_numbers(const Row& row, std::set<std::string>& names) const;
 
  private:

@@ -8,7 +8,7 @@
 
 namespace gpubench {
 
-/// A side is an int, as in cuBLAS, with room to round it up to a whole tile.
+/// A dimension is an int, as in cuBLAS. The limit lets it be rounded up to a tile without overflow.
 inline constexpr int kLargestSide = 2'000'000'000;
 inline constexpr int kMostProducts = 10'000'000;
 
@@ -21,8 +21,8 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
-/// Elements of the three matrices, or places in the arrays that hold them end to end. For a batch
-/// that is known to fit in memory.
+/// Element counts of A, B and C, or offsets into the arrays that hold them end to end. Use it only
+/// for a batch that is known to fit in memory.
 struct Elements {
   std::int64_t a = 0;
   std::int64_t b = 0;
@@ -38,16 +38,16 @@ struct Elements {
 enum class Distribution : std::uint8_t { uniform, skewed, equal };
 constexpr auto names_of(Distribution /*tag*/) { return std::array{"uniform", "skewed", "equal"}; }
 
-/// The same for every seed, so that the work is known when it is planned.
+/// The shapes do not depend on the seed, so that the work is known when a case is planned.
 std::vector<Shape> draw_shapes(Distribution distribution, int max_size, int count);
 
 struct ShapeList {
   std::vector<Shape> shapes;
-  std::set<std::string> ignored_columns;  ///< Those that hold whole numbers over 1.
+  std::set<std::string> ignored_columns;  ///< Unused columns that hold integers over 1.
 };
 
-/// From a table or a list, in the forms that docs/dense.md gives. Throws InputError with the file
-/// and the line.
+/// Reads a file in one of the forms that docs/dense.md gives. Throws InputError with the file and
+/// the line.
 ShapeList read_shapes(const std::string& path);
 
 /// Sorts products into groups of one shape, in linear time. It keeps its memory between uses.

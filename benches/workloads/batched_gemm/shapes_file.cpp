@@ -1,4 +1,4 @@
-// Tells the lines of a list of shapes apart: headers, titles, rows and totals.
+// Reads a file of shapes, and classifies each line as a header, a title, a row or a total.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,7 +15,7 @@ constexpr std::string_view kSeparators = ",;\t| ";
 constexpr std::string_view kExpected =
     "expected three numbers, or a header with the columns m, n and k";
 
-/// Without quotes, the space around them, and the empty fields at the end.
+/// Splits a line into lower-case fields. Drops quotes, outer space and trailing empty fields.
 Row fields_of(std::string_view line, char separator) {
   Row fields(1);
   bool is_quoted = false;
@@ -40,15 +40,15 @@ bool starts_with_digit(std::string_view field) {
 
 bool is_number(std::string_view field) { return number_in(field).has_value(); }
 
-/// Such as 96x40x32.
+/// Matches a shape such as 96x40x32.
 bool is_triple(std::string_view field) {
   const auto parts = split(field, 'x');
   return parts.size() == 3 && std::ranges::all_of(parts, is_number, trim);
 }
 
-/// Whether the line may be a row, if only a damaged one, and so is not to be passed over.
+/// Whether the line may be a row of data, even a malformed one, and so must not be skipped.
 bool holds_numbers(std::string line, char separator) {
-  // One may have been opened on the line before.
+  // Ignore quotes, since one may have been opened on the previous line.
   std::erase(line, '"');
   const Row fields = fields_of(line, separator);
   if (fields.size() <= 3 && std::ranges::any_of(fields, is_triple)) return true;
@@ -66,11 +66,11 @@ bool is_labelled_as_total(const Row& row) {
          row.front() == "average";
 }
 
-/// Knows a total by its numbers, whatever its label.
+/// Detects a row of totals by its numbers, whatever its label.
 class ColumnSums {
  public:
-  /// Returns whether each side is the sum of those before it. A sweep such as 128, 256 and 384 of
-  /// one form is no total, unless its count is the sum too.
+  /// Returns whether m, n and k each equal the sum of the rows above. A sweep with fixed
+  /// proportions, such as 128, 256 and 384, is not a total unless its count is the sum too.
   bool add(Shape shape, int count) {
     if (sums_[0] == 0) first_ = shape;
     const std::array<std::int64_t, 3> sides{shape.m, shape.n, shape.k};
@@ -112,12 +112,12 @@ class ShapeReader {
   }
 
  private:
-  /// Not any #: a label or a spreadsheet's #REF! must not make a row vanish.
+  /// A comment needs a space after #, so that a label or a spreadsheet's #REF! cannot hide a row.
   static bool is_comment(std::string_view line) {
     return trim(line) == "#" || trim(line).starts_with("# ");
   }
 
-  /// Excel's "sep=;".
+  /// Handles Excel's "sep=;" line.
   bool take_separator(std::string_view line) {
     if (line.starts_with('"')) line.remove_prefix(1);
     if (line.size() < 5 || lowercase(line.substr(0, 4)) != "sep=") return false;
@@ -132,7 +132,7 @@ class ShapeReader {
     if (line.starts_with('#')) line.remove_prefix(1);
     for (const char separator : separators_) {
       const Row names = fields_of(line, separator);
-      // A row can hold the letters too, as the layouts of its operands.
+      // A data row can contain m, n and k too, as the layouts of its operands.
       if (columns_ && std::ranges::any_of(names, is_number)) return false;
       if (const auto columns = ShapeColumns::named(names, lines_)) {
         start_table(*columns, separator);
@@ -149,7 +149,7 @@ class ShapeReader {
     next_number_.reset();
   }
 
-  /// Any text above the first table. From there on, only what is too short for a row.
+  /// Any text above the first table is a title. Later, only text that is too short for a row is.
   [[nodiscard]] bool is_title(std::string_view line) const {
     if (columns_) {
       const Row fields = fields_of(line, separator_);
@@ -161,7 +161,7 @@ class ShapeReader {
         separators_, [&](char separator) { return holds_numbers(std::string(line), separator); });
   }
 
-  /// For rows without a header: three numbers, or a triple that may be numbered.
+  /// Infers the columns when there is no header: three numbers, or MxNxK after an optional index.
   void take_bare_layout(std::string_view line) {
     for (const char separator : separators_) {
       const Row fields = fields_of(line, separator);
@@ -177,7 +177,7 @@ class ShapeReader {
             "{} above may be a header: name the columns m, n and k, or start that line with '# '",
             quoted(title_)));
       }
-      // Tabs and spaces may take turns.
+      // Rows may mix tabs and spaces.
       start_table(ShapeColumns::named(names, lines_).value(), separator == '\t' ? ' ' : separator);
       if (is_numbered) next_number_ = 0;
       return;
@@ -210,7 +210,7 @@ class ShapeReader {
     list_.shapes.insert(list_.shapes.end(), count, shape);
   }
 
-  /// Only numbers that go up from 0 cannot be counts.
+  /// A leading number could be a count, so it is accepted only as an index that goes up from 0.
   void check_number(const std::string& field) {
     if (number_in(field) == 0) next_number_ = 0;
     if (number_in(field) == (*next_number_)++) return;
@@ -221,10 +221,10 @@ class ShapeReader {
 
   LineReader lines_;
   std::string separators_{kSeparators};
-  std::string title_;  ///< The latest.
+  std::string title_;  ///< The most recent title line.
   ShapeList list_;
 
-  // Of the table that is being read.
+  // The state of the table that is being read.
   std::optional<ShapeColumns> columns_;
   char separator_ = ' ';
   ColumnSums sums_;

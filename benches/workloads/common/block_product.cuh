@@ -4,15 +4,15 @@
 
 namespace gpubench {
 
-/// As WarpProduct, for a block of two by two warps. Operands go through shared memory, a slice of
-/// the inner index at a time, with the next slice on its way.
+/// Like WarpProduct, but for a block of 2 x 2 warps. Operands are double-buffered in shared memory,
+/// one slice of k at a time.
 template <int Side>
 class BlockProduct {
   using Warp = WarpProduct<Side / 2, 8>;
   static constexpr int kStages = 2;
   static constexpr int kDepth = 16;
 
-  /// Padded, so that the 4 x 4 elements which half a warp reads lie in different banks.
+  /// Rows are padded, so that the 4 x 4 elements which half a warp reads lie in different banks.
   struct Slice {
     double a[kDepth][Side + 4];
     double b[Side][kDepth + 4];
@@ -28,7 +28,7 @@ class BlockProduct {
     const int rows = static_cast<int>(a.rows);
     const int columns = static_cast<int>(b.columns);
     const int depth = static_cast<int>(a.columns);
-    // Blocks differ in which warp gets the smaller share, and so do the SM's four quarters.
+    // Rotate the warps' roles by block, so that partial tiles load an SM's four schedulers evenly.
     const unsigned warp = threadIdx.x / Warp::kLanes + blockIdx.x;
     const int width = (columns + 15) / 16 * 8;
     const int row = warp % 2 * Warp::kSide;

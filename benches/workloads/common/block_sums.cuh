@@ -8,13 +8,13 @@ namespace gpubench {
 
 inline constexpr int kPlanThreads = 1024;
 
-/// The sums of all values of the block, and of those up to and with this thread's.
+/// The block's total, and this thread's inclusive prefix sum.
 struct BlockSums {
   std::int64_t all;
   std::int64_t through_mine;
 };
 
-/// For a block of kPlanThreads.
+/// A block-wide scan. The block must have kPlanThreads threads.
 __device__ inline BlockSums sum_in_block(std::int64_t value) {
   __shared__ std::int64_t sums[kPlanThreads];
   for (unsigned distance = 1; distance <= kPlanThreads; distance *= 2) {

@@ -52,7 +52,7 @@ void multiply(CsrView<double> a, std::span<const double> x, std::span<double> y,
 #pragma omp parallel for schedule(static)
   for (int row = 0; row < a.rows; ++row) {
     y[row] = matrix.row(row).dot(vector);
-    // Scaled, so that the squares neither overflow nor vanish.
+    // The terms are scaled so that their squares neither overflow nor underflow.
     const auto terms = matrix.row(row).cwiseProduct(vector.transpose());
     const double scale = terms.cwiseAbs().sum();
     magnitudes[row] = scale > 0 && std::isfinite(scale) ? scale * (terms / scale).norm() : scale;

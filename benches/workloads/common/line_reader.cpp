@@ -32,7 +32,7 @@ bool LineReader::refill() {
   if (!next_block_.valid()) return false;
   const std::string more = next_block_.get();
   if (more.empty()) return false;
-  // Deferred where there is no memory for a thread.
+  // The read is deferred if there is no memory to start a thread.
   next_block_ =
       std::async(std::launch::async | std::launch::deferred, [this] { return read_block(); });
   block_.erase(0, block_.size() - unread_.size());

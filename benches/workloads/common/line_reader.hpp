@@ -19,7 +19,7 @@ class LineReader {
   /// The next line that is not blank. Valid until the next call.
   std::optional<std::string_view> next();
 
-  /// Names the file, and the line that was returned last. If a compressed file turns out to be
+  /// Throws InputError with the file and the current line. If a compressed file turns out to be
   /// damaged, that is given as the cause instead.
   [[noreturn]] void fail(const std::string& cause) const;
 
@@ -29,14 +29,14 @@ class LineReader {
 
   std::string path_;
   mutable UnpackedFile file_;
-  mutable std::future<std::string> next_block_;  ///< Unpacked while this one is parsed.
+  mutable std::future<std::string> next_block_;  ///< Decompressed while `block_` is parsed.
   std::string block_;
   std::string_view unread_;
   std::int64_t line_ = 0;
   bool follows_return_ = false;
 };
 
-/// A part of a file's line, as an error message can show it.
+/// Quotes text for an error message, shortened and with unprintable characters replaced.
 std::string quoted(std::string_view text);
 
 }  // namespace gpubench

@@ -1,5 +1,5 @@
-// Checks a product of any size in the time that it takes to read it: c v must be a (b v), for a
-// random v of ones and minus ones. Every element of c counts.
+// Freivalds' check of c = a b, which only reads each matrix once: c v must equal a (b v), for a
+// random vector v of ones and minus ones. Every element of c affects the result.
 #pragma once
 
 #include <limits>
@@ -10,7 +10,7 @@
 
 namespace gpubench {
 
-/// An element of m v, and the sum of its terms' squares, to which its rounding is in proportion.
+/// An element of a matrix-vector product. The sum of its squared terms sets its tolerance.
 struct Projection {
   double value;
   double squares;

@@ -1,5 +1,6 @@
-// libarchive knows the formats. It reads the file through zlib's gzread, which passes on unchanged
-// what is not gzip, because its own gzip filter ignores the checksum and so returns damaged data.
+// libarchive decodes the formats, except gzip: its gzip filter ignores the checksum and would
+// return damaged data. So the file is read through zlib's gzread, which passes other data on
+// unchanged.
 #include "benches/workloads/common/unpacked_file.hpp"
 
 #include <archive.h>
@@ -20,7 +21,7 @@ namespace {
 
 constexpr unsigned kInputBytes = 256 << 10;
 
-/// Such as the ._NAME that macOS packs beside each file.
+/// Matches dot files, such as the ._NAME that macOS adds to an archive for each file.
 bool is_hidden(const std::string& path) { return path[path.rfind('/') + 1] == '.'; }
 
 }  // namespace
@@ -34,14 +35,14 @@ UnpackedFile::UnpackedFile(std::string path, ArchiveMember member)
   if (!archive_) throw std::bad_alloc();
   file_.reset(gzopen(path_.c_str(), "rb"));
   if (!file_) fail(std::strerror(errno));
-  // Reads of twice zlib's buffer go around it.
+  // zlib bypasses its own buffer for reads of at least twice the buffer's size.
   gzbuffer(file_.get(), kInputBytes / 2);
 
   for (const auto support : {archive_read_support_filter_bzip2, archive_read_support_filter_xz,
                              archive_read_support_format_tar, archive_read_support_format_raw,
                              archive_read_support_format_empty}) {
     const int status = support(archive_.get());
-    // It would start an external program instead.
+    // A warning means that libarchive would run an external program for this filter.
     if (status == ARCHIVE_WARN) fail("libarchive was built without bzip2 or xz");
     if (status != ARCHIVE_OK) throw std::bad_alloc();
   }
@@ -71,7 +72,7 @@ std::size_t UnpackedFile::read(std::span<char> bytes) {
   return 0;
 }
 
-/// Negative on an error, which zlib keeps.
+/// Returns the bytes read, or -1 on an error, whose message stays in zlib.
 int UnpackedFile::read_input() {
   const int count = gzread(file_.get(), input_.data(), kInputBytes);
   int status = Z_OK;
@@ -79,7 +80,7 @@ int UnpackedFile::read_input() {
   return status == Z_OK ? count : -1;
 }
 
-/// Moves on to the next file that matches. What is not an archive is one such file.
+/// Advances to the next matching member. A file that is not an archive counts as one match.
 bool UnpackedFile::find_member() {
   archive_entry* entry = nullptr;
   while (true) {

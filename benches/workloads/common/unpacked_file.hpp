@@ -25,7 +25,7 @@ class UnpackedFile {
   UnpackedFile(const UnpackedFile&) = delete;
   UnpackedFile& operator=(const UnpackedFile&) = delete;
 
-  /// Returns how much of `bytes` was filled. Zero is the end, and says that every checksum held.
+  /// Returns how much of `bytes` was filled. Zero means the end, with every checksum verified.
   std::size_t read(std::span<char> bytes);
 
   [[nodiscard]] bool is_compressed() const { return is_compressed_; }

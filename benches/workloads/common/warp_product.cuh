@@ -5,8 +5,8 @@
 
 namespace gpubench {
 
-/// 32 lanes multiply up to `Side` rows by as many columns in fp64, on the tensor cores where there
-/// are such. Operands go straight to registers, for `Depth` of the inner index at once.
+/// 32 lanes compute an fp64 tile of up to `Side` x `Side`, on the tensor cores if the GPU has fp64
+/// MMA. Operands are loaded straight into registers, `Depth` steps of k at a time.
 template <int Side, int Depth>
 class WarpProduct {
   static constexpr int kDown = Side / 16;
@@ -37,7 +37,7 @@ class WarpProduct {
 
   __device__ WarpProduct(int rows, int columns) : rows_(rows), columns_(columns) {}
 
-  /// Of `Side` x `Depth` elements a(row, k), and as many b(k, column).
+  /// Accumulates the product of `Side` x `Depth` elements a(row, k) and as many b(k, column).
   template <class A, class B>
   __device__ void add(A a, B b) {
     if constexpr (gpu::kHas<Feature::fp64_mma>) {

@@ -33,7 +33,7 @@ void compare_with(std::span<Result> rows, const std::string& kernel, const std::
       const auto agrees = [&](const Fields::Entry& param) {
         return param.first == "kernel" || row.params[param.first] == param.second;
       };
-      // A rate on a part of a batch says little about the whole.
+      // A rate measured on part of a batch is not comparable with one for the whole batch.
       const bool did_as_many = row.metrics["matrices"] == base.metrics["matrices"];
       if (row.value && base.value && did_as_many && std::ranges::all_of(base.params, agrees))
         row.metrics.set(metric, *row.value / *base.value);

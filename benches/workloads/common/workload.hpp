@@ -1,4 +1,4 @@
-// What the workloads of linear algebra share in planning and in concluding.
+// Helpers that the linear-algebra workloads share, for planning cases and comparing their results.
 #pragma once
 
 #include <cstdint>
@@ -20,11 +20,11 @@ constexpr std::int64_t bytes_of(Arithmetic real) { return real == Arithmetic::fp
 /// The fastest units that multiply matrices at this precision.
 Arithmetic matrix_units(const Device& device, Arithmetic real);
 
-/// For a repeat that moves `bytes`: its time, and its rate in bytes.
+/// Adds the metrics `batch_seconds` and `bytes_per_second`, for a repeat that moves `bytes`.
 void add_batch_time(Outcome& outcome, double bytes);
 
-/// Gives each row, as `metric`, its value over that of the row of `kernel` whose other parameters
-/// it shares, and whose number of `matrices`, if they have one.
+/// Sets `metric` to each row's value divided by that of the baseline row. The baseline uses
+/// `kernel`, and has the same other parameters and the same number of `matrices`, if any.
 void compare_with(std::span<Result> rows, const std::string& kernel, const std::string& metric);
 
 inline void compare_with_vendor(std::span<Result> rows) {

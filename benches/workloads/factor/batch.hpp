@@ -26,8 +26,8 @@ struct FactorJob {
     return method == Factorisation::qr ? n : 0;
   }
 
-  /// Reflections cannot fail, so QR and the bidiagonal form have no flag for each matrix, in our
-  /// kernels or in cuBLAS. A solve has one, and so does each call of cuSOLVER's gebrd.
+  /// Householder reflections cannot fail, so QR and bidiagonalisation write no `info` per matrix,
+  /// in our kernels or in cuBLAS. A solve writes it, and so does each call of cuSOLVER's gebrd.
   [[nodiscard]] constexpr bool writes_info(bool by_vendor) const {
     if (method == Factorisation::bidiag) return by_vendor;
     return method != Factorisation::qr || solves;

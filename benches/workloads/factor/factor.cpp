@@ -14,7 +14,7 @@ namespace gpubench {
 namespace {
 
 constexpr std::int64_t kMostMatrices = 1 << 24;
-/// cuSOLVER takes about a millisecond for each, one after the other.
+/// cuSOLVER bidiagonalises one matrix per call in about a millisecond, so its batch is capped.
 constexpr int kMostInVendorLoop = 16;
 
 double flops_each(const FactorJob& job) {
@@ -33,7 +33,8 @@ std::int64_t traffic_each(const FactorJob& job, std::int64_t real_bytes, bool by
          (job.method == Factorisation::lu ? 4 * n : 0);
 }
 
-/// Two copies of each matrix and right side, its taus and pivots, pointers and residuals.
+/// Bytes per matrix: two copies of it and its right side, plus taus, pivots, pointers and
+/// residuals.
 std::int64_t storage_each(std::int64_t n, std::int64_t real_bytes) {
   return (2 * n * n + 4 * n) * real_bytes + 8 * n + 40;
 }
@@ -67,8 +68,8 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
-/// Enough to be far larger than the cache. A power of two, so that the free memory does not move
-/// it.
+/// The default batch is far larger than the cache. Its count is a power of two, so that small
+/// changes in free memory do not change it.
 std::vector<Value> default_count(const Device& device, const Fields& earlier) {
   const std::int64_t n = earlier.integer("n");
   const std::int64_t real_bytes = bytes_of(earlier.choice<Arithmetic>("type"));

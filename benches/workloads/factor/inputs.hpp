@@ -7,9 +7,9 @@
 
 namespace gpubench {
 
-/// The elements of a batch's matrices. For Cholesky they are symmetric and dominated by their
-/// diagonals. One matrix in a thousand is faulty: it has a column of zeros, or for Cholesky a
-/// negative diagonal element.
+/// Generates a batch's matrices. For Cholesky they are symmetric and diagonally dominant. One
+/// matrix in a thousand is faulty: it has a column of zeros, or for Cholesky a negative diagonal
+/// element.
 template <class T>
 struct FactorInputs {
   static constexpr int kFaultPeriod = 1000;
@@ -17,14 +17,14 @@ struct FactorInputs {
   FactorJob job;
   RandomReals<T> random;
 
-  /// From 1, as LAPACK counts. 0 for a sound matrix.
+  /// Returns the faulty column, counted from 1 as in LAPACK, or 0 for a valid matrix.
   [[nodiscard]] constexpr int faulty_column(std::int64_t matrix) const {
     return matrix % kFaultPeriod == 1
                ? 1 + static_cast<int>((matrix / kFaultPeriod + job.n / 2) % job.n)
                : 0;
   }
 
-  /// geqrf and gebrd take a singular matrix without a word.
+  /// geqrf and gebrd report no error for a singular matrix.
   [[nodiscard]] constexpr int expected_info(std::int64_t matrix) const {
     return job.method <= Factorisation::cholesky || job.solves ? faulty_column(matrix) : 0;
   }

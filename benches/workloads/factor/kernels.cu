@@ -1,6 +1,6 @@
-// Each thread keeps a row or a column in registers. In each step one line is published in shared
-// memory for all to read, and what is finished goes to the matrix there. N is the size that the
-// registers allow.
+// Each thread keeps a row or a column (a line) in registers. In each step one line is broadcast
+// through shared memory, and finished elements go to the matrix there. N is the compile-time size
+// of the register arrays.
 #include "benches/workloads/factor/reflector.cuh"
 #include "benches/workloads/factor/team.cuh"
 #include "common/gpu/dispatch.hpp"
@@ -9,7 +9,7 @@
 namespace gpubench {
 namespace {
 
-/// Solves a triangle. This thread has equation `position`, whose right side is `b`.
+/// Forward or back substitution. This thread has equation `position`, whose right side is `b`.
 template <bool Upper, class T, class Coefficient>
 __device__ T substitute(Team<T>& team, int position, T diagonal, T b, Coefficient coefficient) {
   T* const known = team.next_line();
@@ -33,7 +33,8 @@ __device__ T diagonal_of(const Team<T>& team, int position) {
   return team.lane < team.n ? team.at(team.lane, position) : 1;
 }
 
-/// Orders rows by magnitude, and those within 2^-40 of each other by position, as LAPACK does ties.
+/// Orders pivot candidates by magnitude. Those within 2^-40 of each other tie, and the first row
+/// wins, as in LAPACK.
 struct PivotKey {
   static constexpr int kMask = kLargestFactorN - 1;
   gpu::Sum bits;
@@ -103,7 +104,7 @@ __global__ void __launch_bounds__(kFactorThreads)
   if (team.is_real && info == 0) right_side(batch, team, position) = x;
 }
 
-// By symmetry, the first elements of all rows make up the row that eliminates them.
+// By symmetry, the first remaining elements of all rows make up the pivot row.
 template <class T, int N>
 __global__ void __launch_bounds__(kFactorThreads)
     cholesky_kernel(FactorBatch<T> batch, TeamLayout layout) {
@@ -116,7 +117,7 @@ __global__ void __launch_bounds__(kFactorThreads)
   int info = 0;
   for (int k = 0; k < n; ++k) {
     T* const line = team.next_line();
-    // The finished rows fill the line's end, so that all of it is defined.
+    // Finished rows write zeros at the line's end, so that all of it is initialised.
     line[(lane - k) & (layout.size - 1)] = lane >= k ? row.first() : 0;
     __syncthreads();
     if (!(line[0] > 0) && info == 0) info = k + 1;
@@ -144,7 +145,7 @@ __global__ void __launch_bounds__(kFactorThreads)
   const int lane = team.lane;
   team.load(batch);
   Remainder<T, N> column(lane < n ? n : 0, [&](int i) { return team.at(i, lane); });
-  // Reflections keep a column's length, so one look at it is enough.
+  // Reflections preserve a column's 2-norm, so its magnitude is checked only once.
   const T size = column.one_norm();
   const bool is_moderate_column = size == 0 || is_moderate(size);
   for (int k = 0; k < n; ++k) {
@@ -163,7 +164,7 @@ __global__ void __launch_bounds__(kFactorThreads)
     multiply();
     int exponent = 0;
     if (!is_moderate_column || !is_moderate(line[0] * line[0] + squares)) {
-      // With the zeros that fill its last run.
+      // The copy includes the zeros that pad the line to a multiple of kRun.
       const auto element_at = [&](int i) { return line[i]; };
       exponent = rescale((n - k + kRun - 1) / kRun * kRun, element_at, team.spare_line());
       line = team.spare_line();
@@ -196,7 +197,7 @@ __global__ void __launch_bounds__(kFactorThreads)
   if (team.is_real && info == 0) right_side(batch, team, lane) = x;
 }
 
-// Columns and rows take turns, so here the whole matrix stays in shared memory.
+// Column and row reflections alternate, so the whole matrix stays in shared memory.
 template <class T>
 __global__ void __launch_bounds__(kFactorThreads)
     bidiagonal_kernel(FactorBatch<T> batch, TeamLayout layout) {

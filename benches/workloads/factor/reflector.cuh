@@ -1,6 +1,5 @@
-// Householder reflectors. They are made from a vector as it stands where that is safe, and
-// otherwise from the vector scaled to about 1, as in LAPACK's xNRM2 and xLARFG. Scaling changes
-// only beta.
+// Householder reflectors. A vector is used unscaled where its squares cannot overflow or underflow,
+// and is otherwise scaled to about 1, as in LAPACK's xNRM2 and xLARFG. Scaling changes only beta.
 #pragma once
 
 #include "benches/workloads/factor/team.cuh"
@@ -20,7 +19,7 @@ struct Reflector {
     scale = 1 / (head - beta);
   }
 
-  /// How much of v another vector loses, from its head and its tail's product with this tail.
+  /// Returns tau v^T x, from the first element of x and the dot product of the two vectors' tails.
   [[nodiscard]] __device__ T share(T head, T tails) const { return tau * (head + scale * tails); }
 
   T beta;
@@ -28,7 +27,7 @@ struct Reflector {
   T scale = 0;
 };
 
-/// Up to this and down to its inverse, products and quotients of two sizes keep all their digits.
+/// Values between this bound and its inverse multiply and divide without overflow or underflow.
 template <class T>
 inline constexpr T kMostModerate = static_cast<T>(sizeof(T) == 4 ? 0x1p40 : 0x1p400);
 
@@ -37,9 +36,9 @@ __device__ bool is_moderate(T size) {
   return size >= 1 / kMostModerate<T> && size <= kMostModerate<T>;
 }
 
-/// Copies a vector, over the power of two that brings its largest element near 1, and returns that
-/// power's exponent. Each thread that needs the copy writes all of it, with the same bits as any
-/// other, so there is no barrier and each may choose for itself.
+/// Copies a vector, divided by the power of two that brings its largest element near 1, and returns
+/// the exponent. Each calling thread writes the whole copy with identical values, so no barrier is
+/// needed and threads may diverge.
 template <class T, class ElementAt>
 __device__ int rescale(int length, ElementAt element_at, T* copy) {
   T largest = 0;
@@ -51,15 +50,15 @@ __device__ int rescale(int length, ElementAt element_at, T* copy) {
   return exponent;
 }
 
-/// Calls `visit` from `first` to before `end`. A rare way is not unrolled, which saves registers.
+/// Calls `visit` for each i in [first, end). Rare paths use Unroll = 1, which saves registers.
 template <int Unroll, class Visit>
 __device__ void for_range(int first, int end, Visit visit) {
 #pragma unroll Unroll
   for (int i = first; i < end; ++i) visit(i);
 }
 
-/// For a matrix in shared memory. Clears line `k` past its element `head`, and reflects all later
-/// lines alike. Returns tau.
+/// Reflects a matrix in shared memory so that row or column `k` is zero after element `head`, and
+/// applies the same reflector to all later rows or columns. Returns tau.
 template <class T, class At>
 __device__ T reflect_lines(Team<T>& team, int k, int head, At at) {
   const int n = team.n;
@@ -74,7 +73,8 @@ __device__ T reflect_lines(Team<T>& team, int k, int head, At at) {
     if (is_later) tails += at(mine, i) * theirs;
   };
   for_range<4>(head + 1, n, [&](int i) { add(i, at(k, i)); });
-  // Rows and columns mix, so what underflows beside a moderate line is lost in its rounding anyway.
+  // Reflections mix rows and columns, so what underflows next to a line of moderate magnitude is
+  // smaller than that line's rounding error anyway.
   const bool is_safe = is_moderate(at(k, head) * at(k, head) + squares) &&
                        (!is_later || fabs(at(mine, head)) + fabs(tails) <= kMostModerate<T>);
   T first = at(k, head);

@@ -29,7 +29,7 @@ class Residuals {
         n_(before.n),
         scale_(before.n * kRounding * norm + std::numeric_limits<T>::min()) {}
 
-  /// Of column `j` of A, less the product of its factors.
+  /// The scaled residual of column `j` of A minus the product of its factors.
   [[nodiscard]] constexpr double of_factors(int j, bool is_upper_cholesky = false) const {
     Column column{};
     double of_form = 0;
@@ -44,7 +44,7 @@ class Residuals {
     return sum / scale_ + of_form;
   }
 
-  /// Of b - A x.
+  /// The scaled residual of b - A x.
   [[nodiscard]] constexpr double of_solution() const {
     const T* const x = after_.right_sides + index_ * n_;
     double sum = 0;

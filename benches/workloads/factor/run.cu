@@ -22,7 +22,7 @@ struct OneNorm {
   }
 };
 
-/// For each matrix: those of its n columns, and then that of its solution.
+/// Gives n + 1 residuals for each matrix: one for each column, and then one for its solution.
 template <class T>
 struct AllResiduals {
   FactorBatch<T> before;
@@ -38,8 +38,8 @@ struct AllResiduals {
     const bool is_faulty = inputs.faulty_column(index) != 0;
     const Residuals<T> residuals(before, after, index, norms[index]);
     if (column == before.n) return before.solves && !is_faulty ? residuals.of_solution() : 0;
-    // LAPACK finishes all but Cholesky on a faulty matrix. cuBLAS does not, and its gels gives no
-    // taus.
+    // On a faulty matrix LAPACK completes every factorisation but Cholesky, and cuBLAS does not.
+    // Its gels also returns no taus. These factors cannot be checked.
     if (is_faulty && (by_vendor || before.method == Factorisation::cholesky)) return 0;
     if (by_vendor && before.method == Factorisation::qr && before.solves) return 0;
     return residuals.of_factors(column, is_upper_cholesky);
@@ -80,7 +80,7 @@ class Factoring {
     gpu::copy_async(matrices_.data(), original_.data(), matrices_.bytes());
   }
 
-  /// For Cholesky, the lower triangle and then the upper one.
+  /// Cholesky has two candidates: the lower triangle, and then the upper one.
   [[nodiscard]] std::vector<Launch> vendor_launches() const {
     if (job_.method == Factorisation::bidiag) return {loop_of_bidiagonals()};
     const std::int64_t n = job_.n;

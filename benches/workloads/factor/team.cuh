@@ -1,4 +1,4 @@
-// The threads that share one matrix: a power of two of them, and at least one for each row.
+// A team is the threads that share one matrix: a power of two of them, at least one for each row.
 #pragma once
 
 #include <algorithm>
@@ -11,17 +11,17 @@
 namespace gpubench {
 
 inline constexpr int kFactorThreads = 64;
-/// Lines are read and written in runs of so many elements.
+/// A line (a row or a column) is read and written in chunks of this many elements.
 inline constexpr int kRun = 8;
 
-/// A team's shared memory: two lines to publish in by turns, the taus, the matrix, and any spare
-/// line.
+/// A team's shared memory: two alternating broadcast lines, the taus, the matrix, and an optional
+/// scratch line.
 struct TeamLayout {
   TeamLayout(int n, int real_bytes, int spare_lines)
       : size(static_cast<int>(std::bit_ceil<unsigned>(n))),
         line(std::max(size, kRun)),
         stride(n | 1),
-        // Odd, so that the teams of a warp start in different banks.
+        // The size is odd, so that the teams of a warp start in different banks.
         vectors(static_cast<int>(
             divide_up(((3 + spare_lines) * line + stride * n) * real_bytes, 16) | 1)) {}
 
@@ -53,13 +53,13 @@ class Team {
     return memory_ + layout_.vectors * (16 / sizeof(T)) - layout_.line;
   }
 
-  /// A line that nobody reads any more, if there has been a barrier since the last call.
+  /// Returns the other broadcast line. It is free if there has been a barrier since the last call.
   __device__ T* next_line() {
     turn_ ^= layout_.line;
     return memory_ + turn_;
   }
 
-  /// Gives every thread the combination of all their values.
+  /// All-reduce: every thread of the team gets the combined value.
   template <class Value, class Combine>
   __device__ Value reduce(Value value, Combine combine) const {
     const int in_warp = threadIdx.x % gpu::kWarpSize;
@@ -86,7 +86,7 @@ class Team {
     __syncthreads();
   }
 
-  /// This thread's row, up to `columns`, becomes row `position` of the result.
+  /// Stores the first `columns` elements of this thread's row as row `position` of the result.
   __device__ void store(const FactorBatch<T>& batch, int position, int columns) const {
     T* const row = batch.matrix(index).data + position;
     if (!is_real) return;
@@ -148,11 +148,11 @@ class Remainder {
     for_each_run(length, [&](int start) {
       read_run(line, start, [&](int i, T theirs) { visit(elements_[i], theirs); });
     });
-    // Or the compiler would keep the line in as many registers again, for the next pass.
+    // Without this clobber, the compiler keeps the line in extra registers for the next pass.
     asm volatile("" ::: "memory");
   }
 
-  /// Takes `factor` times the line away, and drops the first element.
+  /// Subtracts `factor` times the line, and drops the first element.
   __device__ void eliminate(T factor, const T* line, int length) {
     for_each_run(length, [&](int start) {
       read_run(line, start,
@@ -161,7 +161,7 @@ class Remainder {
     });
   }
 
-  /// The same, with the line that another lane of the warp holds.
+  /// Like `eliminate`, but shuffles the line from another lane of the warp.
   __device__ void eliminate_by_lane(T factor, int lane, int length) {
     constexpr int kShortRun = 4;
     for_each_run<kShortRun>(length, [&](int start) {

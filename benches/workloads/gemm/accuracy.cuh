@@ -1,4 +1,4 @@
-// A product's error against fp64, and whether its method's rounding explains it.
+// Measures a product's error relative to fp64, and checks that its method's rounding explains it.
 #pragma once
 
 #include <cmath>
@@ -22,7 +22,7 @@ struct Square {
   MatrixView<T> view;
 };
 
-/// Zero for an element above the threshold.
+/// Gives an input element's square, or zero if the element is above the threshold.
 struct Squared {
   GemmInput input;
   double threshold = INFINITY;
@@ -32,8 +32,7 @@ struct Squared {
   }
 };
 
-/// An element's error is taken over the root of its terms' squares, which is the size to expect of
-/// it.
+/// An element's error is divided by the 2-norm of its terms, which is the element's expected size.
 template <class T, int Power>
 struct RelativeError {
   const T* actual;
@@ -55,7 +54,7 @@ struct WithinError {
   }
 };
 
-/// The roundings of a sum of n terms mostly cancel.
+/// The tolerance grows as sqrt(n), because the rounding errors of n terms mostly cancel.
 template <class T>
 double most_rounding(std::int64_t n) {
   return 8 * std::numeric_limits<T>::epsilon() * (16 + std::sqrt(n));
@@ -83,8 +82,8 @@ Outcome judge_accuracy(const Timing& timing, const Product& product, std::uint64
   const double largest =
       gpu::largest(n * n, RelativeError<T, 1>{c.view.data, exact.view.data, squares.view.data});
 
-  // Only the terms that the method takes in low precision may be rounded so. tf32 may cut both
-  // operands to 10 bits, which does not cancel.
+  // Only terms that the method computes in low precision get the low-precision tolerance. tf32 may
+  // truncate both operands to 10 bits, and those errors do not cancel.
   const double low = product.method == GemmMethod::tf32 ? 0x1p-6 : most_rounding<float>(n);
   const double threshold = product.method == GemmMethod::cutoff ? product.threshold : INFINITY;
   multiply([=](GemmInput input) { return Squared{input, threshold}; }, low * low,

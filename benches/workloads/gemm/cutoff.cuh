@@ -24,7 +24,7 @@ struct Marks {
   }
 };
 
-/// The small part of an element. It marks a large one.
+/// Gives a small element as a float. For a large element, it sets the mark and gives zero.
 struct SmallPart {
   MatrixView<double> matrix;
   double threshold;

@@ -27,7 +27,7 @@ StreamedTiles StreamedTiles::within(std::int64_t bytes, std::int64_t n) {
 
 namespace {
 
-/// The inputs and the result, and then the reference and the scale of its errors.
+/// The check needs five fp64 matrices: A, B, C, the reference and its tolerances.
 constexpr std::int64_t kDoublesWithCheck = 5;
 
 GemmMethod method_of(const Fields& params) {
@@ -56,7 +56,7 @@ void plan_streaming(const Device& device, const Product& product, Case& result) 
   }
   require_device_memory(device, kLibraryBytes + tiles.bytes(), "--memory-limit");
   require_host_memory(device, 3 * n * n * 8, "--n");
-  // A and B each come in once for every part.
+  // A and B each cross the link `parts` times.
   result = on_roofline(device, units_of(device, product.method), result.work,
                        static_cast<double>(2 * parts * n * n * 8),
                        {"link", link_limit(device, device.condition.max_link)});
@@ -87,13 +87,12 @@ Case plan(const Device& device, const Fields& params) {
     if (needed > usable_bytes(device))
       result.skip_reason = "the device cannot hold the whole product";
   }
-  // bf16 is twice as fast as tf32, and has twice the work.
+  // The extra bf16 product has twice the work at twice the rate of tf32, so the peak is halved.
   if (method == GemmMethod::split)
     result.limit = result.limit.scaled(0.5, "/ 2", Basis::theoretical);
   if (const auto& rate = device.architecture.ops_per_clock(units); rate && rate->value == 0)
     result.skip_reason = device.reported.arch + " has no tf32";
-  // A smaller product does not draw enough power to meet the limit, nor do the scattered loads of
-  // `cutoff`.
+  // A shorter product does not reach the power limit, nor do the scattered loads of `cutoff`.
   constexpr double kHeavySeconds = 0.2e-3;
   if (product.least_seconds > kHeavySeconds && method != GemmMethod::cutoff)
     result.limited_by = LimitedBy::power;
@@ -107,7 +106,7 @@ Case plan(const Device& device, const Fields& params) {
   return result;
 }
 
-/// Each of ours beside the vendor's product of the same type.
+/// Divides each of our kernels' rate and error by those of cuBLAS at the same precision.
 void compare_with_own_type(std::span<Result> rows) {
   for (Result& row : rows) {
     if (row.params.has("type") || !row.value) continue;

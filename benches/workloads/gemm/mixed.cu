@@ -16,7 +16,7 @@ struct IsLarge {
   }
 };
 
-/// Times `multiply`, whose operands are freed before the check needs the room.
+/// Times `multiply`. Its operands are freed on return, because the check needs their memory.
 template <class T, class Multiply>
 Timing measure(Harness& harness, const Product& product, const Square<T>& c,
                const Multiply& multiply) {
@@ -37,7 +37,7 @@ Outcome run_fp64(Harness& harness, const Product& product) {
 }
 
 Outcome run_cutoff(Harness& harness, Product product) {
-  // What the kernel for the large elements manages, beside the peak of a dense product.
+  // Roughly how much slower the kernel for large elements is than a dense product at its peak.
   constexpr double kSparseSlowdown = 200;
   const std::int64_t n = product.n;
   const double large_share =

@@ -33,14 +33,14 @@ struct Product {
   bool has_wide_inputs;
   double threshold = 0;
   std::int64_t memory_limit = 0;
-  double least_seconds = 0;  ///< At the GPU's peak.
+  double least_seconds = 0;  ///< The product's time at the GPU's peak rate.
 
   [[nodiscard]] GemmInput input(std::uint64_t seed, int which) const {
     return {{{seed, 2ULL * which}}, {seed, 2ULL * which + 1}, has_wide_inputs};
   }
 
-  /// A long product is timed one at a time, which spares it the launches that size and lead a
-  /// sample.
+  /// A long product uses `reset`, so it runs once per sample. That skips calibration and the
+  /// warm-up launch before each set of samples.
   Timing measure(Harness& harness, const std::function<void()>& once,
                  const std::function<void()>& poison) const {
     constexpr double kLongSeconds = 0.05;
@@ -56,7 +56,7 @@ struct StreamedTiles {
   std::int64_t side;
   std::int64_t depth;
 
-  /// The largest that fit, and that divide n about evenly.
+  /// Returns the largest tiles that fit in `bytes` and divide n about evenly.
   static StreamedTiles within(std::int64_t bytes, std::int64_t n);
   [[nodiscard]] std::int64_t bytes() const { return 8 * (2 * side * side + 4 * side * depth); }
 };

@@ -17,13 +17,13 @@ namespace gpubench {
 
 using Bf16 = std::uint16_t;
 
-/// To the nearest number that has no bits in its last `Dropped` places.
+/// Rounds to the nearest float whose low `Dropped` bits are zero, and returns its bits.
 template <int Dropped>
 __device__ std::uint32_t rounded_bits(float value) {
   return (gpu::bit_cast<std::uint32_t>(value) + (1U << (Dropped - 1))) >> Dropped << Dropped;
 }
 
-/// A block takes a column.
+/// Each block splits one column into its tf32 part, a bf16 copy and a bf16 remainder.
 template <int Threads>
 __global__ void __launch_bounds__(Threads)
     split_kernel(MatrixView<float> whole, MatrixView<float> high, MatrixView<Bf16> rough,
@@ -54,8 +54,8 @@ class SplitProduct {
     if (side_ != n_) padded_c_.poison();
   }
 
-  /// Tensor cores round their sums towards zero, so the error grows with a sum's length. Parts of
-  /// this length are added up outside them.
+  /// Tensor cores round their sums towards zero, so the error grows with k. The product is split
+  /// into parts of this depth, which are added up outside the tensor cores.
   [[nodiscard]] std::int64_t part() const {
     return std::clamp<std::int64_t>(divide_up(n_, 8 * 64) * 64, 64, 1024);
   }
@@ -64,7 +64,7 @@ class SplitProduct {
     constexpr int kThreads = 256;
     const MatrixView<float> high_a{high_a_.data(), side_, side_};
     const MatrixView<float> high_b{high_b_.data(), side_, side_};
-    // Side by side, the two small terms are one product.
+    // Concatenated along k, the two correction terms make one product.
     const MatrixView<Bf16> low_a{low_a_.data(), side_, 2 * side_};
     const MatrixView<Bf16> low_b{low_b_.data(), 2 * side_, side_};
     gpu::launch(split_kernel<kThreads>, {n_, kThreads}, a, high_a, low_a,

@@ -1,5 +1,5 @@
-// An fp64 product whose matrices stay on the host. While one panel is multiplied the next is on its
-// way in, and while one tile of C is summed the last is on its way out.
+// An fp64 product whose matrices stay on the host. The next panel is uploaded while one is
+// multiplied, and the previous tile of C is downloaded while the next is computed.
 #include <cmath>
 
 #include "benches/workloads/common/product_check.cuh"
@@ -27,7 +27,7 @@ class Streamer {
   explicit Streamer(StreamedTiles tiles) : tiles_(tiles) {}
 
   void multiply(Matrix a, Matrix b, Matrix c) {
-    // Or copies would run ahead of the stopwatch.
+    // The upload stream waits for this event, or its copies could start before the timer does.
     started_.record();
     gpu::stream_wait(inward_.handle(), started_);
     for (std::int64_t column = 0; column < c.columns; column += tiles_.side) {

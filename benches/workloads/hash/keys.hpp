@@ -19,7 +19,7 @@ class KeySet {
 
   [[nodiscard]] constexpr std::int64_t count() const { return count_; }
 
-  /// Those below `count` are in the table. One to one, and far from any order.
+  /// Maps each number to a distinct pseudo-random key. Numbers below `count` are in the table.
   [[nodiscard]] constexpr Key key(std::uint32_t number) const {
     constexpr int kHalf = 4 * sizeof(Key);
     Key x = Key{number} + 1;

@@ -21,7 +21,8 @@ struct Lookups {
   int hit_percent;
   std::int64_t queries;
 
-  /// A repeat is a graph of so many launches, so that the host's pace does not hide a short kernel.
+  /// A repeat is a graph of this many launches, so that the host's launch rate does not limit a
+  /// short kernel.
   [[nodiscard]] std::int64_t launches_per_repeat() const {
     return std::clamp<std::int64_t>((1 << 25) / queries, 1, 32);
   }

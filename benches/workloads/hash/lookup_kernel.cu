@@ -31,7 +31,7 @@ struct LookupArgs {
   std::int64_t bundles;
 };
 
-// A thread's next queries are on their way while it copies the table or answers the last ones.
+// A thread prefetches its next queries while it copies the table or answers the current ones.
 template <HashKernel Kind, class Key, bool Find>
 __global__ void __launch_bounds__(1024) lookup_kernel(LookupArgs<Key, Find> args) {
   std::int64_t i = gpu::thread_index();
@@ -84,8 +84,8 @@ struct Answers {
   }
 };
 
-/// A block for each 1024 queries, as a kernel is first written; or the ways to keep blocks
-/// resident.
+/// Returns the grids to try: one block per 1024 queries for shared-each, as in a naive kernel, and
+/// otherwise persistent blocks at full occupancy or at one block per SM.
 template <class Kernel>
 std::vector<gpu::Grid> grids_for(const Device& device, const Lookups& lookups, Kernel kernel,
                                  std::int64_t bundles) {
@@ -99,7 +99,7 @@ std::vector<gpu::Grid> grids_for(const Device& device, const Lookups& lookups, K
   std::vector<gpu::Grid> grids;
   for (const std::int64_t blocks_per_sm : {fitting, std::int64_t{1}}) {
     const std::int64_t blocks = blocks_per_sm * device.reported.multiprocessors;
-    // Few queries are spread over all SMs.
+    // With few queries, smaller blocks spread the work over all SMs.
     const std::int64_t threads =
         std::clamp<std::int64_t>(divide_up(bundles, blocks * 256), 1, 4) * 256;
     grids.push_back({std::min(blocks, divide_up(bundles, threads)), threads, shared_bytes});

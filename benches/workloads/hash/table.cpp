@@ -23,7 +23,7 @@ void place_linearly(std::span<Key> slots, const KeySet<Key>& keys) {
   }
 }
 
-/// Leaves the slots as they were unless all the keys find a free one.
+/// Places all of a bucket's keys with this salt. On a collision, it undoes that and returns false.
 template <class Key>
 bool place_with(Salt salt, std::span<Key> slots, const std::vector<Key>& bucket) {
   const auto slot = [&](std::size_t i) -> Key& {
@@ -42,7 +42,7 @@ std::vector<Salt> place_perfectly(std::span<Key> slots, std::uint32_t bucket_cou
   std::vector<std::vector<Key>> buckets(bucket_count);
   for (std::uint32_t i = 0; i < keys.count(); ++i)
     buckets[hash_below(bucket_count, keys.key(i))].push_back(keys.key(i));
-  // The fullest go first, while there is most room.
+  // The largest buckets are placed first, while the most slots are free.
   std::ranges::sort(buckets, std::greater(), &std::vector<Key>::size);
   std::vector<Salt> salts(bucket_count);
   for (const std::vector<Key>& bucket : buckets) {
@@ -81,7 +81,7 @@ ProbeCost probe_cost(const Device& device, TableShape shape, const std::vector<K
   const std::int64_t warp_size = device.reported.warp_size;
   ProbeCost cost{.replays = 0};
   for (int warp = 0; warp < kWarps; ++warp) {
-    // The nth loads of all lanes make one request. They meet again before they load their values.
+    // The nth loads of all lanes make one request. Lanes reconverge before they load their values.
     std::map<int, std::pair<int, Integers>> requests;
     for (std::int64_t lane = 0; lane < warp_size; ++lane) {
       int step = 0;

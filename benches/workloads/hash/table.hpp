@@ -17,7 +17,7 @@ namespace gpubench {
 
 using Salt = std::uint16_t;
 
-/// Multiplies and takes the top bits, as a number below `count`.
+/// A multiplicative hash, whose top bits are scaled to a number below `count`.
 template <class Key>
 constexpr std::uint32_t hash_below(std::uint32_t count, Key key, Salt salt = 0) {
   const Key multiplier =
@@ -32,17 +32,17 @@ struct TableShape {
   std::uint32_t slots = 0;
   std::uint32_t buckets = 0;  ///< None in a linear table.
 
-  /// It needs no spare slots to end its probes, so it is smaller than most linear ones.
+  /// A perfect table needs no empty slots to end a probe, so it is smaller than most linear ones.
   static TableShape perfect(int key_bytes, bool has_values, std::int64_t keys) {
     return {key_bytes, has_values, static_cast<std::uint32_t>(keys + keys / 8 + 4),
             static_cast<std::uint32_t>(keys / 4 + 1)};
   }
 
-  /// In keys from the start.
+  /// The offset of the salts, in units of one key.
   [[nodiscard]] constexpr std::uint32_t salts_start() const {
     return has_values ? 2 * slots : slots;
   }
-  /// In whole vectors, as it is copied.
+  /// The size is rounded up to the 16-byte vectors in which the table is copied.
   [[nodiscard]] constexpr std::int64_t bytes() const {
     return (std::int64_t{salts_start()} * key_bytes + std::int64_t{buckets} * 2 + 15) / 16 * 16;
   }
@@ -71,8 +71,8 @@ std::vector<Key> build_table(TableShape shape, const KeySet<Key>& keys);
 
 /// Means over a sample of warps, each of whose lanes makes one query.
 struct ProbeCost {
-  double requests = 0;            ///< As many as the warp's unluckiest lane needs.
-  std::optional<double> replays;  ///< In shared memory, by the bank model.
+  double requests = 0;            ///< Loads by the lane that probes longest.
+  std::optional<double> replays;  ///< Bank-conflict replays that the model predicts.
 };
 
 template <class Key>

@@ -1,4 +1,4 @@
-// The device primitives that the kernels use, for complex numbers too.
+// Overloads for complex numbers of the device primitives that the kernels use.
 #pragma once
 
 #include "common/base/complex.hpp"
@@ -32,7 +32,7 @@ __device__ Complex<Real> warp_sum(Complex<Real> value) {
   return {warp_sum(value.real), warp_sum(value.imag)};
 }
 
-/// Atomic in each part, which is enough for a sum that is read only once it is complete.
+/// Adds each component atomically, which is enough for a sum that is read only once it is complete.
 template <class T>
 __device__ void accumulate(T* sum, T term) {
   if constexpr (kIsComplex<T>) {

@@ -17,8 +17,8 @@
 namespace gpubench {
 namespace {
 
-/// Calls `work` with each part, all at once. This is not an OpenMP region, because one ends the
-/// program when it cannot start a thread or when an exception leaves it.
+/// Runs `work` on all parts concurrently. It avoids OpenMP, which ends the program when it cannot
+/// start a thread or when an exception leaves a parallel region.
 void in_parallel(int parts, const std::function<void(int part)>& work) {
   std::vector<std::future<void>> others;
   others.reserve(parts);
@@ -143,7 +143,7 @@ std::vector<Piece> cut_into_bands(const Csr& matrix, int most_rows, std::int64_t
   const auto bands_of = [&](int entries) {
     return std::ssize(cut_into_pieces(matrix, most_rows, entries));
   };
-  // A little over an SM's share, since a band ends with a whole row.
+  // Start a little above an SM's share of the entries, since a band must end with a whole row.
   const auto share = static_cast<int>(divide_up(matrix.row_starts.back(), sms));
   int enough = std::max(least, share + share / 32);
   const std::int64_t bands = sms * divide_up(bands_of(enough), sms);

@@ -34,18 +34,18 @@ struct CsrSize {
   }
 };
 
-/// A sparse matrix on the host. The columns of a row rise.
+/// A CSR matrix on the host. Each row's columns are in ascending order.
 struct Csr {
   int rows = 0;
   int columns = 0;
   std::vector<int> row_starts;
   std::vector<int> column_of;
-  std::vector<double> values;       ///< Or their real parts.
+  std::vector<double> values;       ///< The real parts, for a complex matrix.
   std::vector<double> imag_values;  ///< Empty for a real matrix.
 
   [[nodiscard]] bool is_complex() const { return !imag_values.empty(); }
 
-  /// The real matrix that has `parts` in this one's places.
+  /// Returns a real matrix with this sparsity pattern and with `parts` as its values.
   [[nodiscard]] CsrView<double> view(const std::vector<double>& parts) const {
     return {rows, columns, row_starts.back(), row_starts.data(), column_of.data(), parts.data()};
   }
@@ -60,7 +60,7 @@ struct Entry {
   double value;
 };
 
-/// From entries in any order. Those at one place are added up.
+/// Builds a CSR matrix from entries in any order. Duplicate entries are summed.
 Csr assemble(int rows, int columns, std::deque<Entry> entries);
 
 /// What one block does: some whole rows, or a part of one long row.
@@ -73,7 +73,7 @@ struct alignas(16) Piece {
 
 std::vector<Piece> cut_into_pieces(const Csr& matrix, int most_rows, int most_entries);
 
-/// Pieces of whole rows, with entries as even as can be, which the SMs take in full rounds.
+/// Cuts the matrix into bands of whole rows with nearly equal nonzeros, for full waves of blocks.
 std::vector<Piece> cut_into_bands(const Csr& matrix, int most_rows, std::int64_t sms);
 
 }  // namespace gpubench

@@ -9,9 +9,9 @@
 namespace gpubench {
 namespace {
 
-// A pattern gives the `length` of a row, and `fill`s in its rising columns.
+// Each pattern has `length`, the nonzeros of a row, and `fill`, which writes their sorted columns.
 
-/// Seven points of a cube, whose last layers may be cut off.
+/// A seven-point stencil on a cube, whose last layers may be cut off.
 struct Stencil {
   int rows;
   int side = static_cast<int>(std::ceil(std::cbrt(rows - 0.5)));
@@ -50,10 +50,10 @@ struct Banded {
   }
 };
 
-/// Between 0 and 1, and the same for every seed.
+/// Returns a pseudo-random number between 0 and 1 that does not depend on the seed.
 double draw_for(int row) { return (RandomWords(0, 0)(row) + 0.5) * 0x1p-32; }
 
-/// One random column in each of `count` equal parts of `width`, so that they rise.
+/// Picks one random column in each of `count` equal parts of `width`, so that they are sorted.
 void spread(int* columns, int count, int first, std::int64_t width, RandomWords random) {
   std::int64_t start = 0;
   for (int i = 0; i < count; ++i) {
@@ -63,7 +63,7 @@ void spread(int* columns, int count, int first, std::int64_t width, RandomWords 
   }
 }
 
-/// Lengths from 4 up by Pareto's law with an exponent of 1.5, and columns anywhere.
+/// Row lengths follow a Pareto distribution with minimum 4 and exponent 1.5. Columns are anywhere.
 struct PowerLaw {
   int rows;
 

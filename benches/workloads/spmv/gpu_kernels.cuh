@@ -1,4 +1,4 @@
-// y = a x, three ways.
+// Three CSR kernels for y = a x: a thread per row, a warp per row, and equal nonzeros per block.
 #pragma once
 
 #include "benches/workloads/spmv/complex_primitives.cuh"
@@ -20,7 +20,7 @@ __global__ void __launch_bounds__(kSpmvThreads)
   gpu::store_once(y + row, sum);
 }
 
-// Left to choose the blocks for each SM, which 0 means, ptxas spills complex numbers to fit more.
+// With 0 as the minimum blocks per SM, ptxas would spill complex numbers to raise occupancy.
 template <class T>
 __global__ void __launch_bounds__(kSpmvThreads, kIsComplex<T> ? 1 : 0)
     row_per_warp_kernel(CsrView<T> a, const T* __restrict__ x, T* __restrict__ y) {
@@ -35,11 +35,11 @@ __global__ void __launch_bounds__(kSpmvThreads, kIsComplex<T> ? 1 : 0)
   }
 }
 
-/// Where the blocks of a row that is too long for one leave their sums.
+/// Combines the partial sums of a row that is split over several blocks.
 template <class T>
 struct SplitRows {
   T* sums;
-  unsigned* arrivals;  ///< At the row's first piece. Zero between launches.
+  unsigned* arrivals;  ///< Indexed by the row's first piece. Zero between launches.
 
   /// Called by a warp. The last to arrive adds up all the parts, always in the same order.
   __device__ void finish(T sum, int part, int parts, T* result) const {
@@ -74,8 +74,8 @@ struct Balance {
   static constexpr int kRows = kRowsPerThread * Threads;
 };
 
-// Every block has as many entries, and reads them in order, whatever rows they are in. Their
-// products meet in shared memory, where a thread adds up a short row and a warp a long one.
+// Blocks get about equal numbers of entries, and read them coalesced, whatever rows they are in.
+// The products go to shared memory, where a thread sums a short row and a warp sums a long one.
 template <class T, class B>
 __global__ void __launch_bounds__(B::kThreads)
     balanced_kernel(CsrView<T> a, const T* __restrict__ x, T* __restrict__ y, const Piece* pieces,
@@ -83,10 +83,10 @@ __global__ void __launch_bounds__(B::kThreads)
   constexpr int kLongRow = 64;
   struct Row {
     int index;
-    int start;  ///< A slot, as is `end`.
+    int start;  ///< `start` and `end` index `products`, before padding.
     int end;
   };
-  // A gap after every 32 keeps rows of an even length off each other's banks.
+  // Padding after every 32 elements avoids bank conflicts between rows of an even length.
   const auto padded = [](unsigned k) { return k + k / 32; };
   __shared__ T products[B::kSlots + B::kSlots / 32];
   __shared__ Row long_rows[B::kEntries / kLongRow];

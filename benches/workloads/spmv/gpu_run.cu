@@ -14,7 +14,7 @@ namespace {
 
 using Product = std::function<void(gpu::StreamHandle)>;
 
-/// Reads zeros, and so fills the cache with lines that need not be written back.
+/// Flushes the cache by reading zeros, which leaves no dirty lines to write back.
 __global__ void evict_kernel(gpu::Words<128>* zeros) {
   if (gpu::sum_of_words(zeros[gpu::thread_index()]) != 0) zeros->word[0] = 0;
 }
@@ -32,7 +32,7 @@ class DeviceProblem {
 
   [[nodiscard]] const gpu::Buffer<T>& y() const { return y_; }
 
-  /// Each makes one form of the kernel ready to launch.
+  /// Returns a function for each kernel variant, which does its set-up and returns its launch.
   [[nodiscard]] std::vector<std::function<Product()>> set_ups(SpmvKernel kernel,
                                                               const Device& device) const {
     constexpr std::int64_t kMostWarpBlocks = 1 << 22;
@@ -98,7 +98,7 @@ class DeviceProblem {
   }
 
   [[nodiscard]] Product sorted(const Device& device) const {
-    // More would take too much from L1, which holds the lines of x that are on their way.
+    // More shared memory would shrink L1 too much, and L1 holds the lines of x that are in flight.
     constexpr std::int64_t kMostSumBytes = 128 << 10;
     constexpr std::int64_t kSortersOwnBytes = 9 << 10;
     struct Plan {
@@ -164,7 +164,7 @@ Outcome measure(Harness& harness, const Device& device, SparseProblem& problem,
   const Timing timing = harness.measure(launches[best], {.most_samples = 15}, untimed);
   Outcome outcome(timing, problem.check(on_device.y().download()));
   if (timing.seconds && run.kernel >= SpmvKernel::balanced) {
-    // A second time, now that the library and its kernels are loaded.
+    // Time the set-up on a second call, so that loading the library and its kernels is excluded.
     launches.clear();
     products.clear();
     outcome.metrics.set("setup_seconds",

@@ -15,12 +15,12 @@ namespace gpubench {
 /// generator, its `rows`.
 class Matrices {
  public:
-  /// The names in one use of --matrix: generators, or a file, which this reads.
+  /// Parses one --matrix argument: a list of generators, or a file, which is read at once.
   std::vector<Value> parse(std::string_view text);
 
   const CsrSize& size(const Fields& params);
 
-  /// Only the latest is kept.
+  /// Only the most recent problem is cached, so a later call may invalidate the reference.
   SparseProblem& problem(const Fields& params, std::uint64_t seed);
 
  private:

@@ -96,7 +96,7 @@ class Parser {
   }
 
   void require_memory() const {
-    // Each part of a value is an Entry, until it has its place in the compressed rows.
+    // Each real or imaginary part is stored as an Entry until the CSR arrays are built.
     const std::int64_t parts = field_ == Field::complex ? 2 : 1;
     const std::int64_t entries = count_ * (is_mirrored() ? 2 : 1);
     const std::int64_t bytes = entries * (parts * sizeof(Entry) + 12) + parts * rows_ * 4;
@@ -131,7 +131,7 @@ class Parser {
 
   [[nodiscard]] bool is_mirrored() const { return symmetry_ != Symmetry::general; }
 
-  /// With its mirror image.
+  /// Stores the entry, and its transposed counterpart if the matrix has a symmetry.
   void add(int row, int column, Complex<double> value) {
     store(row, column, value);
     if (!is_mirrored()) return;
@@ -145,7 +145,7 @@ class Parser {
   }
 
   void check_diagonal(Complex<double> value) const {
-    // What rounding leaves on the diagonal of a computed product.
+    // Allow the tiny imaginary part that rounding leaves on the diagonal of a computed product.
     constexpr double kNoise = 1e-6;
     if (symmetry_ == Symmetry::skew_symmetric && value != 0)
       lines_.fail("a skew-symmetric matrix has no entry on its diagonal");
@@ -158,7 +158,7 @@ class Parser {
     if (field_ == Field::complex) imag_parts_.push_back({row, column, value.imag});
   }
 
-  /// The rest of an entry's line.
+  /// Reads the value, which must end the line.
   Complex<double> read_value() {
     Complex<double> value = field_ == Field::pattern ? 1 : real_number("the value");
     if (field_ == Field::complex) value.imag = real_number("the imaginary part");
@@ -216,7 +216,7 @@ class Parser {
     if (std::from_chars(text.begin(), text.end(), number).ptr == text.end() &&
         std::isfinite(number))
       return number;
-    // What from_chars does not take: a plus sign, Fortran's D for E, and underflow.
+    // strtod handles what from_chars rejects: a plus sign, Fortran's D for E, and underflow.
     std::string plain = lowercase(text);
     std::ranges::replace(plain, 'd', 'e');
     char* end = nullptr;
@@ -228,13 +228,13 @@ class Parser {
   }
 
   LineReader lines_;
-  std::string_view rest_;  ///< Of the current line.
+  std::string_view rest_;  ///< The unread part of the current line.
   bool is_array_ = false;
   Field field_ = Field::real;
   Symmetry symmetry_ = Symmetry::general;
   int rows_ = 0;
   int columns_ = 0;
-  std::int64_t count_ = 0;  ///< Of the entries that the file lists.
+  std::int64_t count_ = 0;  ///< The number of entries that the file lists.
   std::int64_t done_ = 0;
   std::deque<Entry> real_parts_;
   std::deque<Entry> imag_parts_;

@@ -76,7 +76,7 @@ const std::vector<T>& SparseProblem::values() {
     if (kept != nullptr && !kept->empty()) return *kept;
     require_in_range<T>(matrix_->values);
     require_in_range<T>(matrix_->imag_values);
-    // First, so that two copies are never in memory.
+    // Free the old copy first, so that two are never in memory.
     auto& converted = converted_values_.emplace<std::vector<T>>();
     converted = convert<T>(matrix_->values, matrix_->imag_values);
     return converted;

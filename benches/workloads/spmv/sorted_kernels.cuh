@@ -1,6 +1,6 @@
-// y = a x from a copy of the entries in another order. A block has a band of rows, whose sums it
-// keeps in shared memory, and reads the band's entries by rising column. So the lanes of a warp
-// share lines of x even where no two entries of a row do.
+// Computes y = a x from a reordered copy of the entries. A block takes a band of rows, keeps their
+// sums in shared memory, and reads the band's entries sorted by column. So the lanes of a warp
+// share cache lines of x even where no two entries of a row do.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 namespace gpubench {
 
 inline constexpr int kBandThreads = 1024;
-/// The first sums of a band, over which its long rows are spread. Its rows' own sums follow.
+/// Extra accumulators that long rows are spread over. They precede the rows' own in shared memory.
 inline constexpr int kSpareSums = 256;
 
 template <class T>
@@ -22,11 +22,11 @@ struct SortedBands {
   int* column_of;
   std::uint16_t* sum_of;
   T* values;
-  int* spare_owners;  ///< For each band, the sums that its spare ones are added to.
+  int* spare_owners;  ///< For each band, the row sum that each spare sum is added to.
 };
 
-/// Which sum an entry of a band goes to. Each spare sum stands for a stretch of the band's entries,
-/// and a row takes turns among those whose stretches it covers, or all threads would wait for one.
+/// Chooses an entry's accumulator. Each spare sum belongs to a range of the band's entries. A long
+/// row rotates among the spare sums whose ranges it covers, or its atomics would all serialise.
 class SumChooser {
  public:
   __device__ SumChooser(const int* row_starts, Piece band)
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(kPlanThreads)
     sorted.spare_owners[blockIdx.x * kSpareSums + threadIdx.x] = chooser.owner_of(threadIdx.x);
 }
 
-/// A thread's next few entries, which are loaded while it waits for the x of those before.
+/// A thread's next few entries, which are prefetched while it waits for the current ones' x.
 template <class T>
 struct BandEntries {
   static constexpr int kCount = 16 / sizeof(T);

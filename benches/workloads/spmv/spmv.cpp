@@ -23,19 +23,19 @@ bool is_sorted(const Fields& params) {
 std::int64_t traffic_of(Matrices& matrices, const Fields& params) {
   const CsrSize size = matrices.size(params);
   const std::int64_t traffic = size.traffic(bytes_of(params.choice<Arithmetic>("type")));
-  // A sorted copy has two bytes for each entry in place of the rows' starts, which can be fewer.
+  // A sorted copy has two bytes per entry in place of the row offsets, which can be less traffic.
   const std::int64_t of_copy = traffic + 2 * size.nonzeros - 4 * (size.rows + 1);
   return is_sorted(params) ? std::min(traffic, of_copy) : traffic;
 }
 
-/// Beside the matrix, x and y: the values in a kernel's type, a second x, and the reference with
-/// its magnitudes. Real fp64 values need no copy.
+/// Host memory for the matrix, x and y, plus the values in a kernel's type, a second x, and the
+/// reference with its magnitudes. Real fp64 values need no copy.
 std::int64_t host_bytes_of(const CsrSize& size) {
   return size.storage(8) + (size.is_complex ? 16 : 4) * size.nonzeros +
          size.value_bytes(8) * (size.columns + 2 * size.rows);
 }
 
-/// The figure in bytes, from the one in time.
+/// Adds the time of one product and its bandwidth to the metrics.
 void add_bandwidth(Outcome& outcome, double bytes, std::int64_t products_per_repeat) {
   if (!outcome.timing.seconds) return;
   const Summary& seconds = *outcome.timing.seconds;
@@ -91,7 +91,7 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
   return result;
 }
 
-/// Halved until the matrix fits a small card or host.
+/// The default is halved until the matrix fits in the memory of the GPU and of the host.
 std::vector<Value> default_rows(Matrices& matrices, const Device& device, Fields params) {
   const std::int64_t room =
       std::min(usable_bytes(device) * 3 / 4, device.condition.host_bytes.value_or(INT64_MAX) / 2);

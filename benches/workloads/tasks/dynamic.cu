@@ -8,7 +8,7 @@ __global__ void __launch_bounds__(TaskGraph::kThreads)
   graph.do_part(chain, step, blockIdx.x);
 }
 
-/// A block for each chain.
+/// Each block launches the tasks of one chain, by dynamic parallelism.
 __global__ void parent_kernel(TaskGraph graph) {
   if constexpr (gpu::kHas<Feature::device_launch>) {
     for (int step = 0; step < graph.tiling.side(); ++step)

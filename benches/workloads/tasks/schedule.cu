@@ -14,8 +14,8 @@ __global__ void __launch_bounds__(TaskGraph::kThreads)
   graph.do_part(chain, step, blockIdx.x);
 }
 
-// The queue holds the parts of all tasks, step by step. So what a block waits for has been taken
-// already, by a block that is running, and no wait can be endless.
+// A persistent kernel. Its queue lists the parts of all tasks in order of step, so any part that a
+// block waits for has already been claimed by a running block, and it cannot deadlock.
 __global__ void __launch_bounds__(TaskGraph::kThreads)
     resident_kernel(TaskGraph graph, unsigned* taken, unsigned* parts_done) {
   __shared__ unsigned item;
@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(TaskGraph::kThreads)
   }
 }
 
-/// A chain keeps to one stream, which so holds its order.
+/// All tasks of a chain go to one stream, which keeps them in order.
 Launch stream_launch(const TaskGraph& graph, int count) {
   const auto streams = std::make_shared<std::vector<gpu::Stream>>(count);
   return each_repeat([=](StreamRef) {

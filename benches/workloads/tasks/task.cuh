@@ -1,4 +1,4 @@
-// The work of a task, which is the same whatever starts it.
+// The work of one task, which is the same for every scheduler.
 #pragma once
 
 #include "benches/workloads/common/block_product.cuh"
@@ -47,7 +47,7 @@ struct TaskGraph {
   }
 };
 
-/// In a file of its own, which alone needs the device-side runtime.
+/// This is defined in dynamic.cu, so that only that file needs the device-side runtime.
 Launch dynamic_launch(const TaskGraph& graph);
 
 }  // namespace gpubench

@@ -1,5 +1,5 @@
-// Solves a diagonal tile on the GPU. Halving it again and again turns nearly all of its work into
-// products, and leaves triangles that a kernel solves by substitution.
+// Solves a diagonal tile on the GPU. Recursive halving turns nearly all of the work into GEMMs, and
+// leaves small triangles that a kernel solves by substitution.
 #pragma once
 
 #include "common/base/rounding.hpp"
@@ -12,7 +12,7 @@ namespace gpubench {
 struct Leaf {
   static constexpr int kRows = 64;
   static constexpr int kThreads = 256;
-  static constexpr int kLanes = 8;  ///< That share a column, and take its rows in turn.
+  static constexpr int kLanes = 8;  ///< Lanes that share a column, with its rows interleaved.
   static constexpr int kColumnsPerLane = 4;
   static constexpr int kColumns = kThreads / kLanes * kColumnsPerLane;
 };
@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(Leaf::kThreads)
   for_each_element(
       [&](T& value, int row, int c, bool is_inside) { value = is_inside ? b(row, c) : 0; });
 
-  // Each equation is divided by its diagonal element first, which takes division out of the chain.
+  // Each row is divided by its diagonal first, which keeps division out of the dependency chain.
   __shared__ T below[Leaf::kRows][Leaf::kRows];
   __shared__ T scales[Leaf::kRows];
   {
@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(Leaf::kThreads)
   });
 }
 
-/// Solves the first `size` rows by `solve_top`, and takes them out of the rest.
+/// Solves the first `size` rows by `solve_top`, and updates the remaining rows with one GEMM.
 template <class T, class SolveTop>
 void eliminate(MatrixView<T> l, MatrixView<T> b, std::int64_t size, SolveTop solve_top) {
   solve_top(l.block(0, 0, size, size), b.row_block(0, size));

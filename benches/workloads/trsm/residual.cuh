@@ -34,7 +34,7 @@ template <class T>
 Outcome check_residual(const Timing& timing, MatrixView<T> l, const gpu::Buffer<T>& x,
                        RandomReals<T> b) {
   constexpr double kLapackThreshold = 30;
-  // X is far smaller than this. A wild X must not widen its own tolerance.
+  // A correct X is far below this cap, which keeps a wrong X from widening its own tolerance.
   constexpr double kLargestX = 8;
   const gpu::Buffer<T> product(x.size());
   gpu::blas<T>().multiply_lower(l, {x.data(), l.rows, l.rows}, {product.data(), l.rows, l.rows});

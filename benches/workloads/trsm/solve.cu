@@ -12,8 +12,8 @@
 namespace gpubench {
 namespace {
 
-/// Well conditioned, and yet what lies below the diagonal changes X as much as the diagonal does.
-/// The upper triangle is filled too, so that a solver which reads it fails.
+/// L is well conditioned, yet its off-diagonal elements affect X as much as its diagonal does. The
+/// upper triangle is filled too, so that a solver which reads it fails.
 template <class T>
 struct Triangle {
   RandomReals<T> random;
@@ -41,7 +41,7 @@ class HostSolver {
     gpu::copy_async(b, host_b);
   }
 
-  /// For all of the diagonal, scaled up from a small solve.
+  /// Estimates the time for all diagonal tiles, by scaling up a small trial solve.
   static double estimate_seconds(std::int64_t tile, std::int64_t n) {
     constexpr double kCopyBytesPerSecond = 20e9;
     const std::int64_t size = std::min<std::int64_t>(tile, 512);
@@ -63,7 +63,7 @@ class HostSolver {
   gpu::PinnedBuffer<T> b_;
 };
 
-/// A column of tiles at a time: its diagonal tile, and then one product for all below it.
+/// Solves one column of tiles at a time: its diagonal tile, and then one GEMM for all below it.
 class TiledSolver {
  public:
   TiledSolver(std::int64_t tile, std::int64_t n)
@@ -83,7 +83,7 @@ class TiledSolver {
     }
   }
 
-  /// Of the last solve.
+  /// Returns the time that the last solve spent on diagonal tiles and on updates.
   [[nodiscard]] Fields times() const {
     std::array<double, 2> seconds{};
     for (std::size_t i = 0; i + 1 < marks_.size(); ++i)

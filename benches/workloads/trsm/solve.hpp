@@ -19,7 +19,7 @@ struct Solve {
   bool diagonal_on_host = false;
   double gpu_seconds = 0;  ///< Estimated from the roofline.
 
-  /// The inner size of the product that has as many operations.
+  /// The k of an n x n GEMM that has as many operations as the solve.
   [[nodiscard]] std::int64_t gemm_depth() const { return (n + 1) / 2; }
 };
 

@@ -24,7 +24,7 @@ double least_seconds(const Device& device, Arithmetic type, std::int64_t n) {
 double elements_moved(const Solve& solve) {
   const auto n = static_cast<double>(solve.n);
   if (solve.kernel == TrsmKernel::gemm) return 2 * n * n;
-  // Half of L is read, and B is read and written: by tiles, all that is left of it in each step.
+  // Half of L is read, and B is read and written. A tiled solve moves the rest of B in every step.
   const double steps = solve.kernel == TrsmKernel::tiled ? n / static_cast<double>(solve.tile) : 1;
   return (0.5 + 1 + steps) * n * n;
 }
