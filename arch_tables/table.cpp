@@ -18,7 +18,7 @@ void check_arch_name(const JsonNode& node, const std::string& name) {
   const bool has_prefix = name.starts_with("sm_") || name.starts_with("gfx");
   const char* const digits = name.starts_with("gfx") ? "0123456789abcdef" : "0123456789";
   if (!has_prefix || name.size() < 5 || name.find_first_not_of(digits, 3) != std::string::npos) {
-    node.fail(fmt::format("'{}' is not named as a runtime would, like sm_90 or gfx90a", name));
+    node.fail(fmt::format("'{}' is not an architecture name such as sm_90 or gfx90a", name));
   }
 }
 
@@ -124,7 +124,7 @@ void Table::merge_section(const JsonNode& section, Architectures& known) {
   };
   while (!waiting.empty()) {
     const auto next = std::ranges::find_if(waiting, is_ready);
-    if (next == waiting.end()) waiting.front().second.at("like").fail("goes round in a circle");
+    if (next == waiting.end()) waiting.front().second.at("like").fail("forms a cycle");
     const auto& [name, entry] = *next;
     if (const auto like = entry.find("like")) {
       Architecture copy = copy_of(*like);

@@ -10,7 +10,7 @@ install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/gpubench)
 
 install(TARGETS gpubench_library EXPORT gpubench ARCHIVE DESTINATION lib INCLUDES DESTINATION include/gpubench)
 install(DIRECTORY common tools/cli/include/ DESTINATION include/gpubench
-  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
+  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN vendor_math.hpp EXCLUDE PATTERN math_library.hpp EXCLUDE)
 install(EXPORT gpubench NAMESPACE gpubench:: FILE gpubench-targets.cmake DESTINATION lib/cmake/gpubench)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(gpubench-config-version.cmake COMPATIBILITY SameMinorVersion)

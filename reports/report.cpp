@@ -56,7 +56,7 @@ ExitCode exit_code(Health::Verdict verdict) {
 ExitCode exit_code(const Report& report) {
   ExitCode code = exit_code(report.results);
   for (const DeviceRecord& device : report.devices) {
-    if (device.health) code = graver(code, exit_code(device.health->verdict));
+    if (device.health) code = more_severe(code, exit_code(device.health->verdict));
   }
   return code;
 }

@@ -55,7 +55,7 @@ Benchmark compute_benchmark() {
   std::ranges::stable_partition(types, [](const Value& type) { return !is_tensor(to_text(type)); });
   return {.name = "compute",
           .summary = "Arithmetic throughput of the vector units and the tensor cores",
-          .axes = {{.name = "type", .help = "The operands", .choices = types}},
+          .axes = {{.name = "type", .help = "The operand type", .choices = types}},
           .plan = plan,
           .description = description()};
 }

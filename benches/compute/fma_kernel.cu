@@ -65,7 +65,7 @@ struct Problem {
   std::vector<Word> constants;
   std::vector<Word> starts;
   std::vector<Word> ends;
-  bool shows_a_lost_loop = false;
+  bool detects_lost_steps = false;
 };
 
 template <class T, class Step, class Pack>
@@ -79,7 +79,7 @@ Problem solve(const std::vector<T>& constants, std::vector<T> values, Step step,
   };
   const std::vector<Word> one_loop_short = advance(kFmaStepsPerRepeat - kUnrolledSteps);
   problem.ends = advance(kUnrolledSteps);
-  problem.shows_a_lost_loop = problem.ends != one_loop_short;
+  problem.detects_lost_steps = problem.ends != one_loop_short;
   return problem;
 }
 
@@ -97,7 +97,7 @@ Problem make_problem(Arithmetic type, std::uint64_t seed) {
   // A 16-bit chain falls into a short cycle. Retry if the constants' cycle would hide lost steps.
   const NumberFormat format = NumberFormat::of(type);
   Problem problem;
-  for (int attempt = 1; !problem.shows_a_lost_loop; ++attempt) {
+  for (int attempt = 1; !problem.detects_lost_steps; ++attempt) {
     std::vector<double> constants = format.random_values(RandomWords(seed, attempt), 2);
     for (double& c : constants) c = format.round(-1.8 - std::abs(c) / 8);
     problem = solve(

@@ -9,7 +9,7 @@
 namespace gpubench {
 
 /// Samples are long enough that launch overhead is negligible, even at 99% of the peak.
-inline constexpr Pace kComputePace{.sample_seconds = 5e-3, .most_samples = 15};
+inline constexpr Sampling kComputePace{.sample_seconds = 5e-3, .most_samples = 15};
 
 /// Near the power limit, the clock depends on what ran just before.
 inline constexpr double kPowerVariability = 0.06;

@@ -17,7 +17,7 @@ constexpr auto names_of(Cost /*tag*/) {
 
 constexpr int kKernelsInGraph = 128;
 constexpr int kBarriersPerRepeat = 64;
-constexpr Pace kPacedByHost{.most_samples = 25};
+constexpr Sampling kHostSampling{.most_samples = 25};
 
 /// An almost empty kernel. It counts its launches so that they can be verified.
 __global__ void count_kernel(gpu::Sum* launches) { atomicAdd(launches, 1); }
@@ -37,7 +37,7 @@ Outcome run_launches(Harness& harness, Cost cost) {
                         cost == Cost::graph ? graph.launch(stream) : start_one(own.handle());
                         if (cost == Cost::round_trip) gpu::wait_for_device();
                       }),
-                      kPacedByHost);
+                      kHostSampling);
   const gpu::Sum expected = timing.total_repeats * (cost == Cost::graph ? kKernelsInGraph : 1);
   return {timing,
           check_one("the number of kernels that ran", expected, launches.download().front())};
@@ -82,8 +82,8 @@ Outcome run_barriers(Harness& harness, bool whole_grid, gpu::Grid grid) {
   const auto reach = static_cast<int>(tokens.size() / 2 + 1);
   const auto launch = [&](StreamRef stream, std::int64_t repeats) {
     if (whole_grid) {
-      gpu::launch_together(barrier_kernel<true>, grid.on(stream), tokens.data(), start, reach,
-                           static_cast<int>(repeats));
+      gpu::launch_cooperative(barrier_kernel<true>, grid.on(stream), tokens.data(), start, reach,
+                              static_cast<int>(repeats));
     } else {
       gpu::launch(barrier_kernel<false>, grid.on(stream), tokens.data(), start, reach,
                   static_cast<int>(repeats));

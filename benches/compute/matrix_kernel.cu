@@ -138,7 +138,7 @@ Outcome time_matrix(Harness& harness, std::int64_t blocks) {
                            EveryRepeatAlike{last_sums.data(), static_cast<Word>(timing.repeats)}));
   outcome.work = 2.0 * static_cast<double>(products.size()) * shape.k * kSteps;
   outcome.metrics = {{"instruction", shape.instruction}};
-  if (shape.second_best != 0)
+  if (shape.has_faster_instruction != 0)
     outcome.warnings.emplace_back(
         "this chip's peak needs a newer instruction than this build uses");
   return outcome;

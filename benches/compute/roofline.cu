@@ -125,11 +125,11 @@ Outcome run(Harness& harness, std::int64_t bytes, Sweep sweep) {
 }
 
 std::vector<Value> default_intensities(const Device& device, const Fields& earlier) {
-  const double knee = expected_flops(device, earlier.choice<Arithmetic>("type")) /
-                      dram_limit(device).at(std::nullopt).value.value_or(1e11);
+  const double ridge_point = expected_flops(device, earlier.choice<Arithmetic>("type")) /
+                             dram_limit(device).at(std::nullopt).value.value_or(1e11);
   std::vector<Value> intensities;
-  for (std::int64_t intensity = 1; static_cast<double>(intensity) <= std::max(16 * knee, 16.0);
-       intensity *= 2)
+  for (std::int64_t intensity = 1;
+       static_cast<double>(intensity) <= std::max(16 * ridge_point, 16.0); intensity *= 2)
     intensities.emplace_back(intensity);
   return intensities;
 }
@@ -177,7 +177,7 @@ Description description() {
 Benchmark roofline_benchmark() {
   return {.name = "roofline",
           .summary = "Throughput against arithmetic intensity, beside the roofline",
-          .axes = {{.name = "type", .help = "The operands", .choices = {"fp32", "fp64"}},
+          .axes = {{.name = "type", .help = "The operand type", .choices = {"fp32", "fp64"}},
                    {.name = "intensity",
                     .help = "FLOP for each byte read",
                     .kind = Axis::Kind::count,

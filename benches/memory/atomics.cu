@@ -64,11 +64,11 @@ __global__ void __launch_bounds__(kThreads)
 
 /// The counters' physical addresses decide their L2 slices, which changes the rate by up to 60%. So
 /// each repeat runs on many copies of the counters at different addresses, and the mean is stable.
-struct Places {
+struct CounterCopies {
   std::int64_t count = 1;
   std::int64_t pitch;  ///< Counters from one copy to the next.
 
-  Places(Contention contention, std::int64_t counter_bytes) : pitch(contention.counters()) {
+  CounterCopies(Contention contention, std::int64_t counter_bytes) : pitch(contention.counters()) {
     constexpr std::int64_t kPage = 4096;
     // Copies are an odd number of pages apart, so that every bit of the page number varies.
     constexpr std::int64_t kLeastPitch = 37 * kPage;
@@ -86,8 +86,8 @@ struct Places {
 /// Returns the expected totals of one copy of the counters.
 template <class Counter>
 std::vector<Counter> expected_totals(Contention contention, RandomWords addends,
-                                     std::int64_t repeats, Places places) {
-  std::vector<Counter> totals(places.pitch);
+                                     std::int64_t repeats, CounterCopies copies) {
+  std::vector<Counter> totals(copies.pitch);
   for (std::int64_t thread = 0; thread < contention.blocks * kThreads; ++thread) {
     const std::int64_t counter = thread / contention.group() * contention.group_counters() +
                                  thread % contention.group() / contention.sharers;
@@ -97,31 +97,31 @@ std::vector<Counter> expected_totals(Contention contention, RandomWords addends,
 }
 
 template <class Counter>
-Outcome run(Harness& harness, Contention contention, Places places) {
+Outcome run(Harness& harness, Contention contention, CounterCopies copies) {
   constexpr int kBits = 8 * sizeof(Counter);
   const auto kernel = contention.space == Space::shared
                           ? atomics_kernel<Space::shared, kBits, Counter>
                           : atomics_kernel<Space::global, kBits, Counter>;
   const RandomWords addends(harness.seed(), 0);
-  const gpu::Buffer<Counter> totals(places.count * places.pitch);
+  const gpu::Buffer<Counter> totals(copies.count * copies.pitch);
   totals.clear();
   const Timing timing = harness.measure(
       [&](StreamRef stream, std::int64_t repeats) {
-        for (std::int64_t place = 0; place < places.count; ++place) {
+        for (std::int64_t copy = 0; copy < copies.count; ++copy) {
           gpu::launch(kernel, {contention.blocks, kThreads, kThreads * sizeof(Counter), stream},
-                      totals.data() + place * places.pitch, contention, addends,
+                      totals.data() + copy * copies.pitch, contention, addends,
                       static_cast<int>(repeats));
         }
       },
       // With many copies, a longer sample makes the gaps between their launches negligible.
-      {.sample_seconds = places.count > 1 ? 6e-3 : 2e-3, .most_samples = 5});
+      {.sample_seconds = copies.count > 1 ? 6e-3 : 2e-3, .most_samples = 5});
   const gpu::Buffer expected(
-      expected_totals<Counter>(contention, addends, timing.total_repeats, places));
+      expected_totals<Counter>(contention, addends, timing.total_repeats, copies));
   Outcome outcome(timing, gpu::check_equal("each counter's total over all launches", totals,
                                            gpu::Repeating(expected)));
   if (const auto cycles = timing.cycles())
     outcome.metrics.set("ops_per_clock_per_sm",
-                        static_cast<double>(places.count * kThreads * kAddsPerRepeat) / *cycles);
+                        static_cast<double>(copies.count * kThreads * kAddsPerRepeat) / *cycles);
   return outcome;
 }
 
@@ -139,17 +139,17 @@ Case plan(const Device& device, const Fields& params) {
     return {.unit = "atomic/s",
             .skip_reason = "only the 1024 threads of a block can share a counter in shared memory"};
   const bool wide = params.integer("width") == 64;
-  const Places places(contention, wide ? 8 : 4);
+  const CounterCopies copies(contention, wide ? 8 : 4);
   return {.unit = "atomic/s",
-          .work = static_cast<double>(places.count * device.sms() * kThreads * kAddsPerRepeat),
+          .work = static_cast<double>(copies.count * device.sms() * kThreads * kAddsPerRepeat),
           // A 64-bit atomicAdd in shared memory is a compare-and-swap loop, so no count is claimed.
           .claim = {wide && contention.space == Space::shared ? std::nullopt
                                                               : std::optional(Counter::atomics)},
           .metrics = {{"counters", contention.counters()}, {"ops_per_clock_per_sm", Null()}},
           .run =
               [=](Harness& harness) {
-                return wide ? run<gpu::Sum>(harness, contention, places)
-                            : run<std::uint32_t>(harness, contention, places);
+                return wide ? run<gpu::Sum>(harness, contention, copies)
+                            : run<std::uint32_t>(harness, contention, copies);
               },
           .variability = contention.space == Space::global ? 0.1 : 0};
 }

@@ -34,7 +34,7 @@ void add_per_sm(const SmFigures& figures, std::int64_t sms, Outcome& outcome) {
   outcome.metrics.update({{"sm_ids", ids}, {"per_sm", values}});
   if (std::ssize(ids) < sms) {
     outcome.warnings.push_back(
-        fmt::format("the hardware's numbers tell only {} of the {} SMs apart", ids.size(), sms));
+        fmt::format("hardware SM ids distinguish only {} of the {} SMs", ids.size(), sms));
   }
 }
 

@@ -22,8 +22,8 @@ constexpr double edge_variability(std::int64_t bytes, std::int64_t cache_bytes) 
 /// Within 10% of the cache's size, the driver's page placement changes how much fits by 30% or
 /// more, so the result depends on the host.
 constexpr LimitedBy edge_limit(std::int64_t bytes, std::int64_t cache_bytes) {
-  const bool at_brim = 10 * bytes > 9 * cache_bytes && 10 * bytes < 11 * cache_bytes;
-  return at_brim ? LimitedBy::host : LimitedBy::gpu;
+  const bool near_capacity = 10 * bytes > 9 * cache_bytes && 10 * bytes < 11 * cache_bytes;
+  return near_capacity ? LimitedBy::host : LimitedBy::gpu;
 }
 
 }  // namespace gpubench

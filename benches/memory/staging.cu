@@ -139,7 +139,7 @@ __global__ void __launch_bounds__(1024)
   }
 }
 
-struct WeighedWords {
+struct WeightedWords {
   RandomWords random;
   std::uint32_t threads;
 
@@ -170,7 +170,7 @@ Outcome run(Harness& harness, Method method, int depth, gpu::Grid grid, std::int
       }),
       {.most_samples = 10});
   const gpu::Sum once =
-      gpu::sum(array.size(), WeighedWords{random, static_cast<std::uint32_t>(grid.threads)});
+      gpu::sum(array.size(), WeightedWords{random, static_cast<std::uint32_t>(grid.threads)});
   return {timing, check_one("the sum of all words read from shared memory, weighed by their place",
                             timing.total_repeats * once, total.total())};
 }
@@ -182,7 +182,8 @@ Case plan(const Device& device, const Fields& params) {
   if (tile % kTileGranule != 0)
     throw InputError("--tile: " + format_bytes(tile) + " is not a multiple of " +
                      format_bytes(kTileGranule));
-  if (const auto lack = lack_of(feature_of(method), device)) return {.skip_reason = lack};
+  if (const auto lack = missing_feature_reason(feature_of(method), device))
+    return {.skip_reason = lack};
   const gpu::Grid grid{device.sms(), tile / kBytesPerThread,
                        std::int64_t{sizeof(Header)} + buffers_of(method, depth) * tile};
   if (grid.shared_bytes > device.reported.shared_bytes_per_block)
@@ -228,7 +229,7 @@ Benchmark staging_benchmark() {
                 .help = "Bytes in the array, cut to whole rounds of tiles",
                 .kind = Axis::Kind::bytes,
                 .most = std::int64_t{1} << 42,
-                .defaults = "follows the cache and the free memory",
+                .defaults = "chosen from the cache size and free memory",
                 .automatic = [](const Device& device) { return dram_array_bytes(device, 1); }}},
       .plan = plan,
       .description = description()};

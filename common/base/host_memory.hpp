@@ -12,7 +12,7 @@ inline constexpr const char* kOutOfMemory = "out of host memory";
 
 /// Calls `work`. If memory runs out, throws an InputError that says what the program was `doing`.
 template <class Work>
-auto within_memory(const std::string& doing, const Work& work) {
+auto with_oom_context(const std::string& doing, const Work& work) {
   try {
     return work();
   } catch (const std::bad_alloc&) {

@@ -16,7 +16,7 @@
 namespace gpubench {
 
 std::string read_start(const std::string& path, std::int64_t most) {
-  return within_memory("reading " + path, [&] {
+  return with_oom_context("reading " + path, [&] {
     std::ifstream stream(path, std::ios::binary);
     std::string bytes;
     std::array<char, 1 << 16> chunk{};
@@ -43,7 +43,7 @@ JsonNode JsonNode::parse(std::string_view text, const std::string& file) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw InputError(file + ": the file is UTF-16; save it as UTF-8");
   }
-  const auto document = within_memory("reading " + file, [&] {
+  const auto document = with_oom_context("reading " + file, [&] {
     return std::make_shared<const Document>(Document{file, parse_json(text, file)});
   });
   return {document, document->root, ""};

@@ -80,7 +80,7 @@ struct Condition {
   bool integrated = false;          ///< The GPU has no memory of its own.
   std::optional<std::int64_t> host_bytes;
   /// Another process has the GPU open, and the driver reports recent utilization.
-  bool worked_by_others = false;
+  bool used_by_other_process = false;
   std::vector<Peer> peers;
 };
 

@@ -38,7 +38,7 @@ constexpr int first_arch_with(Feature feature) {
 }
 
 /// Why a case that needs `feature` is skipped on this device, if it is.
-inline std::optional<std::string> lack_of(Feature feature, const Device& device) {
+inline std::optional<std::string> missing_feature_reason(Feature feature, const Device& device) {
   const std::string& arch = device.reported.arch;
   int number = 0;
   if (arch.starts_with("sm_")) std::from_chars(arch.data() + 3, arch.data() + arch.size(), number);

@@ -13,7 +13,7 @@ namespace {
 /// A working set below this multiple of the cache size still gets enough hits to affect the result.
 constexpr std::int64_t kCacheClearance = 4;
 
-constexpr const char* kTwoLevels = "more than one level may serve this size, in unknown parts";
+constexpr const char* kTwoLevels = "this size is served by an unknown mix of memory levels";
 constexpr const char* kSlice =
     "this is a slice of a GPU, with an unknown part of the memory system";
 

@@ -40,7 +40,7 @@ struct MatrixShape {
   char instruction[12] = {};
   /// 1 if the chip has a faster instruction than this build uses. It is an int, because a bool
   /// would leave uninitialised padding.
-  int second_best = 0;
+  int has_faster_instruction = 0;
   /// CDNA 3's fp8 has an exponent bias of 8, not 7.
   int extra_bias = 0;
 };

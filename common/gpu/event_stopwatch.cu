@@ -71,7 +71,7 @@ class EventStopwatch final : public Stopwatch {
     const std::vector<Event> stops(count);
 
     const double host_start = host_seconds();
-    if (!untimed.reset) work(stream_, lead_repeats(repeats));
+    if (!untimed.reset) work(stream_, warmup_repeats(repeats));
     if (untimed.poison) untimed.poison();
     stamp(0);
     for (int i = 0; i < count; ++i) {

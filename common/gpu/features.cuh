@@ -3,7 +3,7 @@
 //
 //   load_matrices                   ldmatrix, of Bits / 32 matrices
 //   in_partner_block                the same place in the other block of a pair
-//   load_from_cluster               a load of it; with sync_cluster and launch_in_pairs
+//   load_from_cluster               a load of it; with sync_cluster and launch_cluster_pairs
 //   start_copy                      cp.async, of 16 bytes; with commit_copies and wait_for_copies
 //   start_copy_or_clear             the same, of one double
 //   start_bulk_copy                 the bulk copy engine; with init_arrival and wait_for_arrival

@@ -100,7 +100,7 @@ class Graph {
 /// Captures `times` calls of `enqueue` in a graph that each repeat launches, so that launch
 /// overhead does not dominate short kernels.
 template <class Enqueue>
-Launch replayed(std::int64_t times, Enqueue enqueue) {
+Launch as_graph_launch(std::int64_t times, Enqueue enqueue) {
   const auto graph = std::make_shared<Graph>([&](StreamHandle stream) {
     for (std::int64_t i = 0; i < times; ++i) enqueue(stream);
   });

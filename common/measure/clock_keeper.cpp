@@ -18,7 +18,7 @@ bool is_near(double a_hz, double b_hz) { return std::abs(a_hz - b_hz) < kClockSt
 }  // namespace
 
 bool ClockKeeper::is_at_rest(std::optional<double> clock_hz) const {
-  return !clock_hz || !rested_hz_ || is_near(*clock_hz, *rested_hz_) ||
+  return !clock_hz || !resting_hz_ || is_near(*clock_hz, *resting_hz_) ||
          is_near(*clock_hz, rated_hz_);
 }
 
@@ -26,7 +26,7 @@ bool ClockKeeper::is_at_rest(std::optional<double> clock_hz) const {
 // and still slow the next one. Only a short row is affected, as a longer one outlasts the dip.
 bool ClockKeeper::may_have_inherited_clock(const Timing& timing) const {
   constexpr double kShortRowSeconds = 0.1;
-  if (is_at_rest(timing.clock_hz) || !timing.seconds || spare_seconds_ <= 0) return false;
+  if (is_at_rest(timing.clock_hz) || !timing.seconds || wait_budget_seconds_ <= 0) return false;
   const auto repeats =
       static_cast<double>(timing.seconds->count * timing.repeats * timing.launches_per_sample);
   return repeats * timing.seconds->median < kShortRowSeconds &&
@@ -47,13 +47,14 @@ Outcome ClockKeeper::run_row(Harness& harness, const Case& row) {
   return first;
 }
 
-void ClockKeeper::before_row(Harness& harness, bool settles) {
-  if (!std::exchange(has_started_, true)) rested_hz_ = harness.bring_clock_up();
+void ClockKeeper::before_row(Harness& harness, bool is_power_limited) {
+  if (!std::exchange(has_started_, true)) resting_hz_ = harness.warm_up_clock();
   // needs_rest_ is set before the row runs, because a row that throws has also loaded the GPU.
-  if (std::exchange(needs_rest_, true) && rested_hz_ && spare_seconds_ > 0) rest(harness, settles);
+  if (std::exchange(needs_rest_, true) && resting_hz_ && wait_budget_seconds_ > 0)
+    rest(harness, is_power_limited);
 }
 
-void ClockKeeper::rest(Harness& harness, bool settles) {
+void ClockKeeper::rest(Harness& harness, bool is_power_limited) {
   // The clock overshoots as it recovers, so it must stay at its resting value for this long.
   constexpr double kCalmSeconds = 0.03;
   double calm = 0;
@@ -61,16 +62,16 @@ void ClockKeeper::rest(Harness& harness, bool settles) {
   harness.watch_clock([&](const Batch& batch) {
     const std::optional<double> clock_hz = batch.samples.back().clock_hz;
     spent += batch.host_seconds;
-    if (settles && (is_at_rest(clock_hz) || clock_hz > rested_hz_)) return false;
+    if (is_power_limited && (is_at_rest(clock_hz) || clock_hz > resting_hz_)) return false;
     // After a long load, the GPU has not recovered while the driver still reports the power cap.
     const bool is_capped =
         load_was_long_ && std::ranges::count(batch.throttle_reasons, throttle::kPowerCap) > 0;
     calm = is_at_rest(clock_hz) && !is_capped ? calm + batch.host_seconds : 0;
     // A GPU that has heated up may never regain its clock, so accept the current one.
-    if (spent >= kLongestRestSeconds) rested_hz_ = clock_hz;
+    if (spent >= kLongestRestSeconds) resting_hz_ = clock_hz;
     return calm < kCalmSeconds && spent < kLongestRestSeconds;
   });
-  spare_seconds_ -= spent;
+  wait_budget_seconds_ -= spent;
 }
 
 void ClockKeeper::after_row(Timing& timing) {
@@ -78,7 +79,7 @@ void ClockKeeper::after_row(Timing& timing) {
   // A sustained or energy run is a long load, whose final clock the samples do not show.
   load_was_long_ = timing.burst_seconds || timing.energy;
   needs_rest_ = load_was_long_ || !is_at_rest(timing.clock_hz);
-  spare_seconds_ += load_was_long_ ? kLongestRestSeconds : kSpareForEachRow;
+  wait_budget_seconds_ += load_was_long_ ? kLongestRestSeconds : kSpareForEachRow;
 
   // The driver keeps reporting the power cap for a while after the clock has recovered.
   if (is_at_rest(timing.clock_hz) && timing.clock_hz > (1 - kClockStep) * rated_hz_) {

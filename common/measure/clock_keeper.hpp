@@ -18,23 +18,23 @@ class ClockKeeper {
 
  private:
   /// Warms the GPU up before the first row, and waits for the clock to recover before later ones. A
-  /// power-limited row (`settles`) needs a recovered clock only for its initial burst.
-  void before_row(Harness& harness, bool settles);
+  /// power-limited row (`is_power_limited`) needs a recovered clock only for its initial burst.
+  void before_row(Harness& harness, bool is_power_limited);
 
   /// Removes a power-cap throttle reason from `timing` if it is left over from an earlier row.
   void after_row(Timing& timing);
 
   [[nodiscard]] bool may_have_inherited_clock(const Timing& timing) const;
   [[nodiscard]] bool is_at_rest(std::optional<double> clock_hz) const;
-  void rest(Harness& harness, bool settles);
+  void rest(Harness& harness, bool is_power_limited);
 
   double rated_hz_;
   bool has_started_ = false;
-  std::optional<double> rested_hz_;  ///< The SM clock under a light load.
+  std::optional<double> resting_hz_;  ///< The SM clock under a light load.
   bool needs_rest_ = false;
   bool load_was_long_ = false;
   /// The time left for waiting. It is bounded, as a small card hits its power limit in most rows.
-  double spare_seconds_ = 4;
+  double wait_budget_seconds_ = 4;
 };
 
 }  // namespace gpubench

@@ -120,7 +120,7 @@ struct Description {
   std::vector<Note> notes;
   std::vector<Headline> headlines;
   std::vector<SmokeRow> smoke;
-  std::optional<Plot> plot = Plot{};
+  std::optional<Plot> plot = Plot{.guide = Plot::Guide::peak};
 
   // Planning fills these in from the benchmark's name and axes.
   std::string name;

@@ -26,20 +26,21 @@ Notation notation_of(Axis::Kind kind) {
   }
 }
 
-Plot default_plot(const Benchmark& benchmark) {
+/// Plots against the last numeric axis, or else against the last axis as categories.
+void choose_plot_axes(const std::vector<Axis>& axes, Plot& plot) {
   using enum Axis::Kind;
-  Plot plot{
-      .title = benchmark.summary, .x_scale = Plot::Scale::categories, .guide = Plot::Guide::peak};
-  for (const Axis& axis : benchmark.axes) {
+  plot.x_scale = Plot::Scale::categories;
+  for (const Axis& axis : axes) {
     const bool is_numeric = axis.kind == index || axis.kind == count || axis.kind == bytes;
     if (!is_numeric && plot.x_scale != Plot::Scale::categories) continue;
     plot.x = {axis.name};
     if (is_numeric) plot.x_scale = axis.kind == index ? Plot::Scale::linear : Plot::Scale::log;
   }
-  for (const Axis& axis : benchmark.axes) {
-    if (axis.name != plot.x.front()) plot.curves.push_back(axis.name);
+  if (!plot.curves.empty()) return;
+  for (const Axis& axis : axes) {
+    if (axis.name != plot.x.front() && std::ranges::count(plot.panels, axis.name) == 0)
+      plot.curves.push_back(axis.name);
   }
-  return plot;
 }
 
 /// Completes the benchmark's description with defaults derived from its axes and cases.
@@ -51,7 +52,10 @@ Description describe(const Benchmark& benchmark, std::span<const PlannedCase> ca
       description.params.push_back({axis.name, axis.name, notation});
   }
   for (const PlannedCase& each : cases) add_unit(description, each.body.unit);
-  if (description.plot && description.plot->x.empty()) description.plot = default_plot(benchmark);
+  if (std::optional<Plot>& plot = description.plot) {
+    if (plot->title.empty()) plot->title = benchmark.summary;
+    if (plot->x.empty()) choose_plot_axes(benchmark.axes, *plot);
+  }
   return description;
 }
 

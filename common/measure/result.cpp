@@ -11,7 +11,7 @@ std::shared_ptr<const Description> Result::empty_description() {
 }
 
 bool Result::id_starts_with(const std::string& start) const {
-  return id.starts_with(start.empty() ? benchmark : benchmark + '/' + start);
+  return (id + '/').starts_with(benchmark + '/' + start);
 }
 
 std::optional<SmokeRow::Part> Result::smoke_part() const {
@@ -33,7 +33,7 @@ std::vector<std::vector<Result*>> sweeps_along(const std::string& axis, std::spa
   return sweeps;
 }
 
-ExitCode graver(ExitCode a, ExitCode b) {
+ExitCode more_severe(ExitCode a, ExitCode b) {
   using enum ExitCode;
   constexpr std::array kGravestFirst{wrong_result, too_slow,     bad_input,
                                      nothing_ran,  inconclusive, ok};

@@ -86,7 +86,7 @@ enum class ExitCode : std::uint8_t {
 };
 
 /// Returns the more severe code: a wrong result, then a slow one, then any that gives no verdict.
-ExitCode graver(ExitCode a, ExitCode b);
+ExitCode more_severe(ExitCode a, ExitCode b);
 
 ExitCode exit_code(std::span<const Result> results);
 

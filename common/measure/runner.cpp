@@ -142,8 +142,8 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
       if (settings.stop_requested()) throw Interrupted();
       const bool is_first = stopwatch == nullptr;
       if (is_first) stopwatch = backend.open(device.index);
-      const bool settles = planned.body.limited_by == LimitedBy::power;
-      Harness harness(*stopwatch, settings, planned.id, planned.body.claim, settles);
+      const bool is_power_limited = planned.body.limited_by == LimitedBy::power;
+      Harness harness(*stopwatch, settings, planned.id, planned.body.claim, is_power_limited);
       if (is_first && settings.energy) idle_watts = harness.idle_watts();
       Result judged = result;
       const Outcome outcome = clock.run_row(harness, planned.body);
@@ -153,7 +153,7 @@ std::vector<Result> run_cases(const Device& device, std::span<const PlannedCase>
         judged.metrics.update(
             energy_metrics(outcome.timing.energy, idle_watts, work, planned.body.unit));
         if (outcome.timing.was_reset)
-          judged.metrics.set("energy_reason", "no energy: untimed work lies between the repeats");
+          judged.metrics.set("energy_reason", "no energy: an untimed reset runs between repeats");
       }
       if (settings.counters && judged.value) {
         if (const auto doubt =

@@ -11,7 +11,7 @@
 namespace gpubench {
 namespace {
 
-std::string escape(const std::string& raw) {
+std::string escape_csv(const std::string& raw) {
   std::string text = printable(valid_utf8(raw));
   // A spreadsheet would run a cell that starts with one of these as a formula.
   if (text.find_first_of("=+-@") == 0) text.insert(0, "'");
@@ -22,7 +22,7 @@ std::string escape(const std::string& raw) {
 }
 
 std::string cell(const Value& value) {
-  return as_number(value) ? to_text(value) : escape(to_text(value));
+  return as_number(value) ? to_text(value) : escape_csv(to_text(value));
 }
 
 /// An absent record still gives its columns, empty, so that every file has the same ones.
@@ -70,7 +70,7 @@ std::string write_rows(const std::vector<T>& rows, const Fields& always, FieldsO
   for (const T& row : rows) add_columns(fields_of(row), columns);
 
   std::vector<std::string> cells(columns.size());
-  std::ranges::transform(columns, cells.begin(), escape);
+  std::ranges::transform(columns, cells.begin(), escape_csv);
   std::string text = join(cells, ",") + '\n';
   for (const T& row : rows) {
     const Fields& fields = fields_of(row);
@@ -96,7 +96,7 @@ std::string to_csv(const std::vector<Fields>& rows) {
 }
 
 std::string with_host_column(std::string_view csv, const RunInfo& run) {
-  const std::string host = escape(run.host.value_or(""));
+  const std::string host = escape_csv(run.host.value_or(""));
   std::string text;
   // No cell holds a line break, so each line is a row.
   for (const std::string_view line : split(csv.substr(0, csv.size() - 1), '\n'))

@@ -143,7 +143,7 @@ Report read_report(const JsonNode& file) {
     file.fail(fmt::format("schema {} needs a newer gpubench; this one reads up to {}", version,
                           kSchemaVersion));
   }
-  return within_memory("reading " + file.file(), [&] {
+  return with_oom_context("reading " + file.file(), [&] {
     auto report = decode<Report>(file);
     check_rows(file.at("results"), report);
     attach_descriptions(file, report.results);

@@ -13,7 +13,7 @@ namespace {
 
 using Verdict = TestCase::Verdict;
 
-std::string escape(const std::string& text) {
+std::string escape_xml(const std::string& text) {
   std::string escaped;
   for (const char c : printable(valid_utf8(text))) {
     const bool is_markup = c == '<' || c == '>' || c == '&' || c == '"';
@@ -27,14 +27,14 @@ std::string escape(const std::string& text) {
 
 std::string element(const TestCase& test) {
   constexpr std::array kTags{"", "failure", "error", "skipped"};
-  const std::string message = escape(test.message);
+  const std::string message = escape_xml(test.message);
   const std::string body =
       test.verdict == Verdict::pass
           ? fmt::format("<system-out>{}</system-out>", message)
           : fmt::format(R"(<{} message="{}"/>)", kTags.at(static_cast<std::size_t>(test.verdict)),
                         message);
   return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
-                     escape(test.suite), escape(test.name), body);
+                     escape_xml(test.suite), escape_xml(test.name), body);
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ std::string to_junit(const std::vector<TestCase>& tests) {
     };
     xml +=
         fmt::format(R"(  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}">)",
-                    escape(name), cases.size(), count(Verdict::failure), count(Verdict::error),
+                    escape_xml(name), cases.size(), count(Verdict::failure), count(Verdict::error),
                     count(Verdict::skipped)) +
         '\n';
     for (const TestCase& test : cases) xml += element(test);

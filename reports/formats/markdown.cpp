@@ -9,7 +9,7 @@
 namespace gpubench {
 namespace {
 
-std::string escape(const std::string& text) {
+std::string escape_markdown(const std::string& text) {
   constexpr std::string_view kMarkup = "\\`*_[]<>|~&#$";
   std::string escaped;
   for (const char c : printable(text)) {
@@ -28,13 +28,13 @@ std::string table_line(const Section& section, TextOf text_of) {
 
 std::string table(const Section& section) {
   std::string text =
-      table_line(section, [](const Column& column) { return escape(column.heading); });
+      table_line(section, [](const Column& column) { return escape_markdown(column.heading); });
   text += table_line(section, [](const Column& column) { return column.numeric ? "--:" : "---"; });
   for (std::size_t row = 0; row < section.rows(); ++row) {
     text += table_line(section, [row](const Column& column) {
       const Cell& cell = column.cells[row];
       const bool stands_out = cell.tone == Tone::bad || cell.tone == Tone::doubtful;
-      return stands_out ? "**" + escape(cell.text) + "**" : escape(cell.text);
+      return stands_out ? "**" + escape_markdown(cell.text) + "**" : escape_markdown(cell.text);
     });
   }
   return text;
@@ -47,11 +47,11 @@ std::string to_markdown(const Page& page) {
   for (const Section& section : page) {
     if (!section.title.empty()) {
       blocks.push_back((section.rows() > 0 || !section.drawing.empty() ? "### " : "## ") +
-                       escape(section.title) + '\n');
+                       escape_markdown(section.title) + '\n');
     }
     if (section.rows() > 0) blocks.push_back(table(section));
     std::string notes;
-    for (const std::string& note : section.notes) notes += "- " + escape(note) + '\n';
+    for (const std::string& note : section.notes) notes += "- " + escape_markdown(note) + '\n';
     if (!notes.empty()) blocks.push_back(notes);
     std::string drawing;
     for (const std::string& line : section.drawing) drawing += printable(line) + '\n';

@@ -80,7 +80,7 @@ std::vector<Line> judge_rows(const Report& base, const Report& fresh, double thr
 
 /// Adds problems of a whole run or GPU. In NEW they keep their own exit codes. In BASE they make
 /// the comparison inconclusive.
-void add_troubles(const Report& report, bool is_base, std::vector<Finding>& findings) {
+void add_run_problems(const Report& report, bool is_base, std::vector<Finding>& findings) {
   const char* const side = is_base ? "BASE" : "NEW";
   const auto code = [&](ExitCode own) { return is_base ? ExitCode::inconclusive : own; };
   if (report.run.error) {
@@ -212,7 +212,7 @@ Section table_of(const std::vector<Line>& lines, std::size_t fresh_rows, double 
   });
   if (excused > 0) {
     section.notes.push_back(fmt::format(
-        "{} of the same lost more than the threshold, within their variability", excused));
+        "{} rows marked 'same' lost more than the threshold, within their variability", excused));
   }
   return section;
 }
@@ -240,14 +240,14 @@ TestCase test_of(const Line& line) {
 Document compare(const Report& base, const Report& fresh, double threshold) {
   const std::vector<Line> lines = judge_rows(base, fresh, threshold);
   std::vector<Finding> findings;
-  add_troubles(fresh, false, findings);
+  add_run_problems(fresh, false, findings);
   const auto overlaps = [](const Line& line) {
     return line.base != nullptr && line.base->value && line.fresh != nullptr &&
            line.fresh->status != Status::planned;
   };
   if (findings.empty() && std::ranges::none_of(lines, overlaps))
     throw InputError("BASE and NEW have no measured row in common");
-  add_troubles(base, true, findings);
+  add_run_problems(base, true, findings);
   add_unjudged_gpus(base, fresh, lines, findings);
 
   Section section = table_of(lines, fresh.results.size(), threshold);
@@ -256,12 +256,12 @@ Document compare(const Report& base, const Report& fresh, double threshold) {
   std::vector<TestCase> tests;
   ExitCode code = ExitCode::ok;
   for (const Finding& finding : findings) {
-    code = graver(code, finding.code);
+    code = more_severe(code, finding.code);
     notes.push_back(finding.text);
     tests.push_back({finding.suite, finding.name, TestCase::Verdict::failure, finding.text});
   }
   for (const Line& line : lines) {
-    code = graver(code, exit_code(line.change));
+    code = more_severe(code, exit_code(line.change));
     rows.push_back(record_of(line));
     tests.push_back(test_of(line));
   }

@@ -68,7 +68,7 @@ void Fleet::add(const std::string& file, const Report& report) {
            name_of(device.health->verdict) + ": " + join(device.health->causes, "; ")});
     } else if (report.run.interrupted) {
       member.findings.push_back(
-          {graver(exit_code(rows), ExitCode::inconclusive), "its run was interrupted"});
+          {more_severe(exit_code(rows), ExitCode::inconclusive), "its run was interrupted"});
     } else if (const ExitCode code = exit_code(rows); code != ExitCode::ok) {
       const auto first = std::ranges::find_if(
           rows, [&](const Result& row) { return exit_code(std::span(&row, 1)) == code; });
@@ -132,8 +132,8 @@ void Fleet::find_outliers(const Series& series, std::vector<Member>& members) co
     if (members[series.members[i]].is_well && !series.figures[i].is_unsteady())
       trusted.push_back(series.figures[i]);
   }
-  const HealthyPart healthy(series.row, trusted.empty() ? series.figures : trusted,
-                            series.has_recording);
+  const GroupBaseline healthy(series.row, trusted.empty() ? series.figures : trusted,
+                              series.has_recording);
   for (std::size_t i = 0; i < series.figures.size(); ++i)
     members[series.members[i]].take(healthy.judge(series.figures[i], options_.threshold));
 }
@@ -166,7 +166,7 @@ Document Fleet::judge() const {
   for (Member& member : members) {
     if (member.findings.empty() && !member.was_judged) {
       member.findings.push_back(
-          {ExitCode::inconclusive, "not judged: nothing here or on record compares with its rows"});
+          {ExitCode::inconclusive, "not judged: no other GPU or recorded run has comparable rows"});
     }
   }
   if (!options_.hosts_differ) {
@@ -188,7 +188,7 @@ Document Fleet::describe(const std::vector<Member>& members, std::vector<std::st
                                 : fmt::format("{} GPU {}", member.host, to_text(member.gpu));
     std::vector<std::string> texts;
     for (const Finding& finding : member.findings) {
-      code = graver(code, finding.code);
+      code = more_severe(code, finding.code);
       if (texts.size() < kShownEach)
         notes.push_back(finding.code == ExitCode::bad_input ? finding.text
                                                             : who + ": " + finding.text);

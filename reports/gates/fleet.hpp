@@ -68,7 +68,7 @@ class Fleet {
   static Document describe(const std::vector<Member>& members, std::vector<std::string> notes);
 
   FleetOptions options_;
-  KnownFigures known_;
+  RecordedBaselines known_;
   HostCensus hosts_;
   std::vector<Member> members_;
   std::map<std::string, Group> groups_;

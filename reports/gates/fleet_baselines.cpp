@@ -41,7 +41,7 @@ PowerLimit power_limit_of(const DeviceRecord& device) {
           as_number(device.properties["default_power_limit_watts"])};
 }
 
-HealthyPart::HealthyPart(const Result& row, std::span<const Figure> figures, bool has_recording)
+GroupBaseline::GroupBaseline(const Result& row, std::span<const Figure> figures, bool has_recording)
     : row_(row) {
   // Converts a median absolute deviation to three standard deviations of a normal distribution.
   constexpr double kDeviations = 3 * 1.4826;
@@ -71,17 +71,18 @@ HealthyPart::HealthyPart(const Result& row, std::span<const Figure> figures, boo
     lone_best_ = best;
 }
 
-Comparison HealthyPart::judge(const Figure& figure, double threshold) const {
+Comparison GroupBaseline::judge(const Figure& figure, double threshold) const {
   Comparison found = compare_figures(row_, middle_, figure, std::max(threshold, scatter_),
                                      "the healthy part of its group");
   if (!lone_best_ || !found.text.empty()) return found;
   const double behind = loss(row_.unit, *lone_best_, figure.value);
   if (behind <= std::max(threshold, kWidestScatter)) return found;
-  return {Change::undecided, fmt::format("{} is {} behind the best of its group, as most of it are",
-                                         row_.id, format_percent(behind))};
+  return {Change::undecided,
+          fmt::format("{} is {} behind the best of its group, as are most GPUs in the group",
+                      row_.id, format_percent(behind))};
 }
 
-KnownFigures::KnownFigures(const Floors& floors) : floors_(floors) {
+RecordedBaselines::RecordedBaselines(const Floors& floors) : floors_(floors) {
   for (const EmbeddedFile& file : recordings()) {
     const Report report = find_recording(std::string(file.name)).value();
     Recording& recording = recordings_.emplace_back(Recording{report.devices.front()});
@@ -91,7 +92,8 @@ KnownFigures::KnownFigures(const Floors& floors) : floors_(floors) {
   }
 }
 
-const KnownFigures::Recording* KnownFigures::recording_of(const DeviceRecord& device) const {
+const RecordedBaselines::Recording* RecordedBaselines::recording_of(
+    const DeviceRecord& device) const {
   const auto found = std::ranges::find_if(recordings_, [&](const Recording& each) {
     // A card that has lost SMs keeps its name, and a MIG slice does not.
     return each.device.card == device.card && each.device.name == device.name;
@@ -99,7 +101,7 @@ const KnownFigures::Recording* KnownFigures::recording_of(const DeviceRecord& de
   return found == recordings_.end() ? nullptr : &*found;
 }
 
-const Result* KnownFigures::recorded(const DeviceRecord& device, const Result& row) const {
+const Result* RecordedBaselines::recorded(const DeviceRecord& device, const Result& row) const {
   const Recording* const recording = recording_of(device);
   if (recording == nullptr) return nullptr;
   const auto found = recording->rows.find(row.id);
@@ -108,8 +110,8 @@ const Result* KnownFigures::recorded(const DeviceRecord& device, const Result& r
   return is_alike ? &found->second : nullptr;
 }
 
-std::optional<Comparison> KnownFigures::judge(const DeviceRecord& device, const Result& row,
-                                              double threshold) const {
+std::optional<Comparison> RecordedBaselines::judge(const DeviceRecord& device, const Result& row,
+                                                   double threshold) const {
   const Result* const reference = recorded(device, row);
   if (reference == nullptr) return judge_share(device, row);
   Figure base = Figure::of(*reference, row);
@@ -122,8 +124,8 @@ std::optional<Comparison> KnownFigures::judge(const DeviceRecord& device, const 
                          std::max(threshold, 1 - floors_.of_reference), "the recorded run");
 }
 
-std::optional<Comparison> KnownFigures::judge_share(const DeviceRecord& device,
-                                                    const Result& row) const {
+std::optional<Comparison> RecordedBaselines::judge_share(const DeviceRecord& device,
+                                                         const Result& row) const {
   // Other cards of a recorded architecture run the same code on the same SMs.
   constexpr double kOfSameArchitecture = 0.7;
   std::optional<double> floor = wide_floor(floors_, row);

@@ -22,11 +22,11 @@ struct Comparison {
 };
 
 /// A baseline from the best results of one row, which stays valid however many GPUs are slow.
-class HealthyPart {
+class GroupBaseline {
  public:
   /// `figures` must not be empty. Without a recording, GPUs are also compared with the single best,
   /// since nothing else can show that most of them are slow.
-  HealthyPart(const Result& row, std::span<const Figure> figures, bool has_recording);
+  GroupBaseline(const Result& row, std::span<const Figure> figures, bool has_recording);
 
   [[nodiscard]] Comparison judge(const Figure& figure, double threshold) const;
 
@@ -39,9 +39,9 @@ class HealthyPart {
 };
 
 /// Baselines from recorded runs and fixed floors, which work even if every GPU of a fleet is slow.
-class KnownFigures {
+class RecordedBaselines {
  public:
-  explicit KnownFigures(const Floors& floors);
+  explicit RecordedBaselines(const Floors& floors);
 
   /// Returns nothing if there is no baseline for this row on this GPU.
   [[nodiscard]] std::optional<Comparison> judge(const DeviceRecord& device, const Result& row,

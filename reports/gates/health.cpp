@@ -194,7 +194,7 @@ Texts HealthJudge::remarks(std::span<const Result> rows) const {
     }
   }
   if (has_short_arrays)
-    remarks.emplace_back("little memory is free, so DRAM is held only to the wide floor");
+    remarks.emplace_back("little memory is free, so DRAM is compared only with the wide floor");
   if (!unjudged.empty())
     remarks.push_back("no floor is known, so speed was not judged: " + join(unjudged));
   return remarks;

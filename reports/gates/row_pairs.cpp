@@ -13,8 +13,8 @@ namespace {
 using Names = std::set<std::string>;
 
 /// The part of a run's command line that chooses its rows.
-struct Command {
-  explicit Command(const std::vector<std::string>& argv) {
+struct RowSelection {
+  explicit RowSelection(const std::vector<std::string>& argv) {
     constexpr std::array kChoosingNoRows{"json",   "csv",      "markdown",  "junit",
                                          "seed",   "max-time", "energy",    "counters",
                                          "device", "profile",  "arch-table"};
@@ -45,8 +45,8 @@ struct Command {
 
 /// Whether the command `fresh` requested the same rows of `benchmark` as `base` did. `present`
 /// names the benchmarks that have rows in the new run.
-bool asks_again(const Command& base, const Command& fresh, const Names& present,
-                const std::string& benchmark) {
+bool requests_same_rows(const RowSelection& base, const RowSelection& fresh, const Names& present,
+                        const std::string& benchmark) {
   const bool narrows_to_smoke = fresh.name == "smoke" && base.name != "smoke";
   if (base.axes != fresh.axes || narrows_to_smoke || fresh.skip.contains(benchmark)) return false;
   if (!fresh.only.empty()) return fresh.only.contains(benchmark);
@@ -72,8 +72,8 @@ std::vector<RowPair> pair_rows(const Report& base, const Report& fresh) {
     fresh_rows[row.device].push_back(&row);
     present.insert(row.benchmark);
   }
-  const Command base_command(base.run.argv);
-  const Command fresh_command(fresh.run.argv);
+  const RowSelection base_command(base.run.argv);
+  const RowSelection fresh_command(fresh.run.argv);
 
   std::vector<RowPair> pairs;
   std::set<std::int64_t> matched_devices;
@@ -91,9 +91,9 @@ std::vector<RowPair> pair_rows(const Report& base, const Report& fresh) {
     for (const auto& [id, row] : unmatched) {
       // A baseline from another GPU may have a peer copy to this GPU, which this GPU cannot run.
       const bool can_have_it = row->params["peer"] != Value(device.index);
-      pairs.push_back(
-          {device.index, row, nullptr,
-           can_have_it && asks_again(base_command, fresh_command, present, row->benchmark)});
+      pairs.push_back({device.index, row, nullptr,
+                       can_have_it && requests_same_rows(base_command, fresh_command, present,
+                                                         row->benchmark)});
     }
   }
   for (const Result& row : base.results) {

@@ -21,7 +21,8 @@ std::optional<double> merit(const Headline& headline, const Result& row) {
       !std::ranges::all_of(headline.metrics, has))
     return std::nullopt;
   const auto plateau = as_number(row.metrics["plateau_value"]);
-  return plateau ? -std::abs(*row.value - *plateau) : row.value;
+  if (plateau) return -std::abs(*row.value - *plateau);
+  return is_time(row.unit) ? -*row.value : *row.value;
 }
 
 /// Each headline's label and row. Rates come before times.

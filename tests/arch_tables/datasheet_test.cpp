@@ -166,7 +166,7 @@ TEST(Amd, APartitionOrAnIntegratedGpuGetsNoDramPeak) {
 
 TEST(Amd, WavesOf64TakeTheirOwnLanesAndThreadCounts) {
   const auto refusal = [](const Benchmark& benchmark, const AxisTexts& given) {
-    return complaint([&] { return plan(benchmark, card("mi300x"), given); });
+    return error_message_of([&] { return plan(benchmark, card("mi300x"), given); });
   };
   EXPECT_THAT(refusal(banks_benchmark(), {{"lanes", {"0..31"}}}), HasSubstr("has 64 lanes"));
   EXPECT_THAT(refusal(shmem_benchmark(), {{"threads", {"96"}}}), HasSubstr("a multiple of 64"));

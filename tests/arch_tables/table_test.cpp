@@ -78,7 +78,7 @@ TEST(Table, ABadFileIsRefusedNamingFileAndKey) {
       {hopper(R"("shared_load_64_lane_groups": ["0-15", "15-30"])"), "each lane of a warp"},
       {hopper(R"("shared_load_64_lane_groups": ["0-x"])"), "lane_groups[0]: expected lanes"},
       {hopper(R"("like": "sm_9")"), "like: unknown architecture 'sm_9'"},
-      {hopper(R"("like": "sm_90")"), "like: goes round in a circle"},
+      {hopper(R"("like": "sm_90")"), "like: forms a cycle"},
       {R"({"cards": {"new": {"name": "New"}}})", "cards.new: key 'arch' is missing"},
       {R"({"cards": {"k80": {"clock_hz": 824}}})", "cards.k80.clock_hz: too low"},
       {R"({"cards": {"k80": {"warp_size": 48}}})", "cards.k80.warp_size: must be 32 or 64"},
@@ -93,15 +93,16 @@ TEST(Table, ABadFileIsRefusedNamingFileAndKey) {
       {std::string(100'000, '['), "nested over 16 deep"},
   };
   for (const auto& each : cases) {
-    EXPECT_THAT(complaint([&] { return with(each.first); }),
+    EXPECT_THAT(error_message_of([&] { return with(each.first); }),
                 AllOf(StartsWith("mine.json: "), HasSubstr(each.second)));
   }
 }
 
 TEST(Table, AWrongCardNameListsTheNearest) {
-  EXPECT_THAT(complaint([] { return card("H100"); }),
+  EXPECT_THAT(error_message_of([] { return card("H100"); }),
               HasSubstr("the nearest are h100-sxm, h100-pcie"));
-  EXPECT_THAT(complaint([] { return card("rtx4090"); }), HasSubstr("the nearest are rtx-4090"));
+  EXPECT_THAT(error_message_of([] { return card("rtx4090"); }),
+              HasSubstr("the nearest are rtx-4090"));
 }
 
 TEST(Table, AFileFromAWindowsEditorReadsTheSame) {

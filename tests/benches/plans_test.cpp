@@ -109,7 +109,7 @@ TEST(Plans, ASizeThatFitsTheCacheIsNotCalledDram) {
 
 TEST(Plans, ImpossibleValuesAreRefusedWithTheirCause) {
   const auto refusal = [](const Benchmark& benchmark, const AxisTexts& given) {
-    return complaint([&] { return plan(benchmark, card("h100-sxm"), given); });
+    return error_message_of([&] { return plan(benchmark, card("h100-sxm"), given); });
   };
   EXPECT_THAT(refusal(global_benchmark(), {{"size", {"30GiB"}}}),
               HasSubstr("add on arrays of 30 GiB needs 90 GiB"));

@@ -6,6 +6,7 @@
 #include "reports/formats/csv.hpp"
 #include "reports/formats/json.hpp"
 #include "reports/pages/report_page.hpp"
+#include "reports/pages/summary.hpp"
 #include "reports/reference/recordings.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/fake_gpu.hpp"
@@ -55,6 +56,26 @@ TEST(Terminal, ALowerClockBringsTheRatedPeakAlong) {
               HasSubstr("22,303  75.0% ████████··  1320  33,454"));
 }
 
+TEST(Terminal, AHeadlineShowsTheBestOfItsRowsInEitherDirection) {
+  const auto description =
+      std::make_shared<const Description>(Description{.headlines = {{"Best", "mode=a/"}}});
+  const auto headline = [&](const std::string& unit, double scale) {
+    std::vector<Result> rows;
+    for (const auto& [id, value] :
+         {std::pair{"b/mode=a", 2}, {"b/mode=a/n=1", 3}, {"b/mode=ab", 9}}) {
+      rows.push_back({.id = id,
+                      .benchmark = "b",
+                      .status = Status::passed,
+                      .value = value * scale,
+                      .unit = unit,
+                      .description = description});
+    }
+    return summary_section(rows).columns.at(1).cells.at(0).text;
+  };
+  EXPECT_EQ(headline("B/s", 1e9), "3.00");
+  EXPECT_EQ(headline("s", 1e-9), "2.00");
+}
+
 TEST(Terminal, FitsAHundredColumns) {
   const Device device = card("k80");
   Report report{.devices = {record_of(device)}, .results = peak_rows(device)};
@@ -79,9 +100,10 @@ TEST(Json, ReadsBackWhatItWrote) {
 }
 
 TEST(Json, RefusesForeignAndNewerFiles) {
-  EXPECT_THAT(complaint([] { return reread(R"({"benchmarks": []})"); }),
+  EXPECT_THAT(error_message_of([] { return reread(R"({"benchmarks": []})"); }),
               HasSubstr("not a gpubench"));
-  EXPECT_THAT(complaint([] { return reread(R"({"schema_version": 2})"); }), HasSubstr("a newer"));
+  EXPECT_THAT(error_message_of([] { return reread(R"({"schema_version": 2})"); }),
+              HasSubstr("a newer"));
 }
 
 TEST(Json, ADamagedFileIsShownOrRefusedButNeverCrashes) {

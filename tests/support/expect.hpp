@@ -19,7 +19,7 @@ using ::testing::StartsWith;
 
 /// The message of the `Error` that `action` throws.
 template <class Error = InputError, class Action>
-std::string complaint(Action action) {
+std::string error_message_of(Action action) {
   try {
     static_cast<void>(action());
   } catch (const Error& error) {

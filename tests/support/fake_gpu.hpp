@@ -46,7 +46,7 @@ class FakeStopwatch : public Stopwatch {
   Batch time(const Launch& launch, std::int64_t repeats, int count,
              const Untimed& untimed) override {
     Batch batch{.throttle_reasons = gpu_.throttle_reasons};
-    if (!untimed.reset) launch({}, lead_repeats(repeats));
+    if (!untimed.reset) launch({}, warmup_repeats(repeats));
     if (untimed.poison) untimed.poison();
     for (int i = 0; i < count; ++i, ++samples) {
       if (untimed.reset) untimed.reset();

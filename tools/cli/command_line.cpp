@@ -83,7 +83,8 @@ void add_device_options(CLI::App& command, Request& request) {
 }
 
 void add_run_options(CLI::App& command, Settings& settings) {
-  add_option(command, "--seed", "N", fmt::format("Of the input data (default: {})", settings.seed),
+  add_option(command, "--seed", "N",
+             fmt::format("Random seed for the input data (default: {})", settings.seed),
              [&settings](const std::string& text) {
                settings.seed = parse_integer(text);
                if (settings.seed > UINT32_MAX) throw InputError("must be below 2^32");
@@ -99,7 +100,7 @@ void add_run_options(CLI::App& command, Settings& settings) {
       "--energy", settings.energy, "Add watts and joules, which takes over a second for each case");
   auto* const counters =
       command.add_flag("--counters", settings.counters,
-                       "Hold the claimed work against the hardware's counters, in an untimed pass");
+                       "Compare the claimed work with hardware counters, in an untimed pass");
   command
       .add_flag("--profile", settings.profile,
                 "Launch each case once, in a named range, for an outside profiler")
@@ -154,7 +155,7 @@ void add_threshold(CLI::App& command, double& threshold) {
 
 void add_gpu_count(CLI::App& command, FleetOptions& options) {
   add_option(command, "--gpus", "N|any",
-             "On each host (default: as many as any host with such cards has)",
+             "GPUs expected per host (default: the most on any host with that card)",
              [&options](const std::string& text) {
                options.hosts_differ = lowercase(text) == "any";
                if (!options.hosts_differ) options.gpus_per_host = parse_integer(text);

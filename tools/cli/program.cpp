@@ -62,8 +62,8 @@ Document compare_files(const Request& request, const Console& console) {
   try {
     const Report base = load_report(request.files.at(0));
     const Report fresh = load_report(request.files.at(1));
-    Document document =
-        within_memory("comparing", [&] { return compare(base, fresh, request.compare_threshold); });
+    Document document = with_oom_context(
+        "comparing", [&] { return compare(base, fresh, request.compare_threshold); });
     document.csv = [csv = document.csv, run = fresh.run] { return with_host_column(csv(), run); };
     return document;
   } catch (const InputError& error) {

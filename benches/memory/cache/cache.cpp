@@ -39,7 +39,7 @@ std::vector<Value> default_sizes(const Device& device, const Fields& /*earlier*/
 
 /// Whether the working set fits easily in the first cache on the mode's path. If it does, warps
 /// need no barrier to keep them together.
-bool fits_with_ease(const Device& device, CacheMode mode, const Slices& slices) {
+bool fits_easily(const Device& device, CacheMode mode, const Slices& slices) {
   if (mode == CacheMode::texture) return true;
   if (mode != CacheMode::read) return 2 * slices.bytes() <= device.l2_bytes();
   return 4 * slices.bytes_per_block() <=
@@ -83,7 +83,7 @@ Case plan(const Device& device, const Fields& params) {
     throw InputError(fmt::format("--size: {} is more than {} for each SM", format_bytes(size),
                                  format_bytes(kMostBytes)));
   }
-  slices.lockstep = !fits_with_ease(device, mode, slices);
+  slices.lockstep = !fits_easily(device, mode, slices);
   require_device_memory(device, slices.bytes(), "--size");
   Case result = per_sm_case(device, slices.bytes_per_block(), [=](Harness& harness) {
     return run_slices(harness, mode, bits, slices);

@@ -80,7 +80,7 @@ Benchmark global_benchmark() {
                    {.name = "size",
                     .help = "Bytes in each array",
                     .kind = Axis::Kind::bytes,
-                    .defaults = "follows the cache and the free memory",
+                    .defaults = "chosen from the cache size and free memory",
                     .automatic = default_size}},
           .plan = plan,
           .description = description(),

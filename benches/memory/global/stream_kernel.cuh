@@ -160,11 +160,13 @@ class StreamRun {
                                                      : stream_kernel<Mode, Bits, 64, Memory>;
     // Requesting unused shared memory is the portable way to limit occupancy.
     const int limit = shape.blocks_per_multiprocessor;
-    const std::int64_t ballast = limit == 0 ? 0 : shared_bytes_ / (limit + 1) + 1;
+    const std::int64_t padding_shared_bytes = limit == 0 ? 0 : shared_bytes_ / (limit + 1) + 1;
     for (std::int64_t begin = 0; begin < elements_; begin += kElementsPerLaunch) {
       const std::int64_t end = std::min(begin + kElementsPerLaunch, elements_);
-      gpu::launch(kernel, {divide_up(end - begin, shape.tile()), shape.threads, ballast, stream},
-                  elements(a_), elements(b_), elements(c_), sum_.adder(), data_, begin, end);
+      gpu::launch(
+          kernel,
+          {divide_up(end - begin, shape.tile()), shape.threads, padding_shared_bytes, stream},
+          elements(a_), elements(b_), elements(c_), sum_.adder(), data_, begin, end);
     }
   }
 

@@ -29,7 +29,7 @@ struct Chase {
 
 /// Runs the chase on a chosen SM, because L2 is nearer to some SMs than to others. The launch fills
 /// the GPU, and the first block on that SM claims the work.
-struct Turn {
+struct SmClaim {
   Chase* chase;
   std::uint32_t sm;
   std::uint32_t launch;
@@ -74,12 +74,12 @@ __device__ void run_lap_in_parallel(const Node* nodes, Chain chain, std::int64_t
   __syncthreads();
 }
 
-__global__ void warm_kernel(const Node* nodes, Chain chain, std::int64_t count, Turn turn) {
+__global__ void warm_kernel(const Node* nodes, Chain chain, std::int64_t count, SmClaim turn) {
   if (turn.is_mine()) run_lap_in_parallel(nodes, chain, count, true, turn.chase);
 }
 
 __global__ void global_chase_kernel(const Node* nodes, Chain chain, std::int64_t warm_nodes,
-                                    Turn turn, int repeats) {
+                                    SmClaim turn, int repeats) {
   if (!turn.is_mine()) return;
   // L1 is invalidated between launches, so it is warmed here.
   run_lap_in_parallel(nodes, chain, warm_nodes, false, turn.chase);
@@ -89,7 +89,7 @@ __global__ void global_chase_kernel(const Node* nodes, Chain chain, std::int64_t
   turn.follow(repeats, [&] { node = gpu::load_global(&node->next); }, [&] { return node - nodes; });
 }
 
-__global__ void shared_chase_kernel(Chain chain, Turn turn, int repeats) {
+__global__ void shared_chase_kernel(Chain chain, SmClaim turn, int repeats) {
   if (!turn.is_mine()) return;
   // Nodes hold addresses, so that nothing is computed between two loads.
   auto* const nodes = gpu::shared_memory<std::uint32_t>();
@@ -104,7 +104,7 @@ __global__ void shared_chase_kernel(Chain chain, Turn turn, int repeats) {
 }
 
 // Atomics go to the line's home L2 partition, whereas a load may hit a copy in the nearer one.
-__global__ void line_chase_kernel(std::uint32_t* line, std::uint32_t never, Turn turn,
+__global__ void line_chase_kernel(std::uint32_t* line, std::uint32_t never, SmClaim turn,
                                   int repeats) {
   if (!turn.is_mine() || threadIdx.x != 0) return;
   auto node = static_cast<std::uint32_t>(turn.chase->node);
@@ -113,7 +113,7 @@ __global__ void line_chase_kernel(std::uint32_t* line, std::uint32_t never, Turn
 
 class Chaser {
  public:
-  using Step = std::function<void(gpu::Grid, Turn, int repeats)>;
+  using Step = std::function<void(gpu::Grid, SmClaim, int repeats)>;
 
   Chaser(Harness& harness, std::int64_t nodes, std::int64_t sms, bool per_sm)
       : harness_(harness), chain_(harness.seed(), nodes), sms_(sms), per_sm_(per_sm) {}
@@ -122,7 +122,7 @@ class Chaser {
   [[nodiscard]] gpu::Grid grid() const { return {2 * sms_, kThreads}; }
 
   /// Returns a chaser on the same SM with separate state, for trial runs.
-  [[nodiscard]] Chaser scout() const {
+  [[nodiscard]] Chaser trial_chaser() const {
     Chaser other(harness_, chain_.nodes(), sms_, false);
     other.sm_of_block_ = sm_of_block_;
     return other;
@@ -136,7 +136,7 @@ class Chaser {
   }
 
   /// `warm` is called before the first `step` on each SM.
-  Outcome time(const Step& step, const Step& warm = [](gpu::Grid, Turn, int) {}) {
+  Outcome time(const Step& step, const Step& warm = [](gpu::Grid, SmClaim, int) {}) {
     launch_of(warm)({}, 0);
     const Timing timing = harness_.measure(launch_of(step), {.most_samples = 10});
 
@@ -169,7 +169,7 @@ class Chaser {
     return ids.download();
   }
 
-  Turn turn(std::uint32_t sm) { return {chase_.data(), sm, ++launches_}; }
+  SmClaim turn(std::uint32_t sm) { return {chase_.data(), sm, ++launches_}; }
 
   Harness& harness_;
   Chain chain_;
@@ -181,7 +181,7 @@ class Chaser {
 };
 
 Outcome run_shared(Chaser chaser) {
-  return chaser.time([&](gpu::Grid grid, Turn turn, int repeats) {
+  return chaser.time([&](gpu::Grid grid, SmClaim turn, int repeats) {
     grid.shared_bytes = 4 * kSharedNodes;
     gpu::launch(shared_chase_kernel, grid, chaser.chain(), turn, repeats);
   });
@@ -198,14 +198,14 @@ Outcome run_line(Harness& harness, Chaser chaser) {
   }
   const gpu::Buffer lines(links);
   const auto step_in = [&](std::size_t line) -> Chaser::Step {
-    return [start = lines.data() + line * kWordsApart](gpu::Grid grid, Turn turn, int repeats) {
+    return [start = lines.data() + line * kWordsApart](gpu::Grid grid, SmClaim turn, int repeats) {
       gpu::launch(line_chase_kernel, grid, start, ~0U, turn, repeats);
     };
   };
-  Chaser scout = chaser.scout();
+  Chaser trial_chaser = chaser.trial_chaser();
   std::vector<Launch> trials;
   trials.reserve(kLines);
-  for (int line = 0; line < kLines; ++line) trials.push_back(scout.launch_of(step_in(line)));
+  for (int line = 0; line < kLines; ++line) trials.push_back(trial_chaser.launch_of(step_in(line)));
   return chaser.time(step_in(harness.fastest(trials)));
 }
 
@@ -216,11 +216,11 @@ Outcome run_global(Chaser chaser, const Nodes& nodes, std::int64_t cached_bytes)
   const Chain chain = chaser.chain();
   gpu::launch(link_kernel, chaser.grid(), nodes.data(), chain);
   return chaser.time(
-      [&](gpu::Grid grid, Turn turn, int repeats) {
+      [&](gpu::Grid grid, SmClaim turn, int repeats) {
         gpu::launch(global_chase_kernel, grid, nodes.data(), chain,
                     nodes.size() <= kMostNodesInL1 ? nodes.size() : 0, turn, repeats);
       },
-      [&](gpu::Grid grid, Turn turn, int /*repeats*/) {
+      [&](gpu::Grid grid, SmClaim turn, int /*repeats*/) {
         gpu::launch(warm_kernel, grid, nodes.data(), chain,
                     std::min<std::int64_t>(nodes.size(), cached_bytes / sizeof(Node)), turn);
       });

@@ -95,7 +95,7 @@ Fields suggest(const Device& device, const Fields& params, TileLayout& layout) {
   for (const std::string_view name : split(params.text("suggest"), ',')) {
     const NamedAccess named = parse_access(name, static_cast<int>(params.integer("width")));
     require_whole_vectors(layout, name, named);
-    if (lack_of(feature_of(named.mode), device)) continue;
+    if (missing_feature_reason(feature_of(named.mode), device)) continue;
     const auto worst = cost_of(device, layout, walks.emplace_back(named.walk)).worst;
     if (!worst) {
       throw InputError(
@@ -113,7 +113,7 @@ Fields suggest(const Device& device, const Fields& params, TileLayout& layout) {
 
   std::string advice =
       fmt::format("{}x{} of {} bits: ", best.rows, best.columns, best.element_bits);
-  if (!frees_all) advice += "no padding or swizzle frees all these accesses; ";
+  if (!frees_all) advice += "no padding or swizzle makes all these accesses conflict-free; ";
   if (best.name() == "plain") {
     advice += frees_all ? "the plain layout is free of conflicts" : "none beats the plain layout";
   } else {
@@ -147,7 +147,8 @@ Case plan(const Device& device, const Fields& params) {
   const NamedAccess named =
       parse_access(params.text("access"), static_cast<int>(params.integer("width")));
   require_whole_vectors(layout, params.text("access"), named);
-  if (const auto lack = lack_of(feature_of(named.mode), device)) return {.skip_reason = lack};
+  if (const auto lack = missing_feature_reason(feature_of(named.mode), device))
+    return {.skip_reason = lack};
   const Fields suggestion = params.has("suggest") ? suggest(device, params, layout) : Fields();
 
   const WalkCost cost = cost_of(device, layout, named.walk);

@@ -114,7 +114,7 @@ std::vector<Axis> layout_axes() {
            .parse = respell_swizzle,
            .form = "B,M,S"},
           {.name = "suggest",
-           .help = "Find the cheapest layout that frees all the accesses",
+           .help = "Find the smallest layout without bank conflicts",
            .kind = Axis::Kind::flag,
            .replaces = "pad",
            .gathers = "access"},

@@ -62,12 +62,14 @@ Case plan(const Device& device, const Fields& params) {
                         .warp_size = device.reported.warp_size,
                         .per_sm = params.has("per-sm")};
   if (!has_width(mode, traffic.bits))
-    return {.skip_reason = fmt::format("{} has no form of this width", name_of(mode))};
-  if (const auto lack = lack_of(feature_of(mode), device)) return {.skip_reason = lack};
+    return {.skip_reason = fmt::format("{} does not support this width", name_of(mode))};
+  if (const auto lack = missing_feature_reason(feature_of(mode), device))
+    return {.skip_reason = lack};
   Limit limit = shared_limit(device, directions_of(mode), traffic.bits, mode <= SharedMode::mixed);
   if (mode == SharedMode::cluster) {
     if (blocks > 1)
-      return {.skip_reason = "with two blocks on an SM, a pair could stay within one"};
+      return {.skip_reason =
+                  "with two blocks per SM, both blocks of a cluster could run on one SM"};
     traffic.sms -= traffic.sms % 2;
     traffic.least_shared_bytes = device.reported.shared_bytes_per_multiprocessor / 2 + 1;
     limit = Limit();

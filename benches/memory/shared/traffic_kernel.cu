@@ -50,8 +50,9 @@ Outcome time_shared_traffic(Harness& harness, const SharedTraffic& traffic, doub
                          step,
                          0};
 
-  const auto launch = traffic.mode == SharedMode::cluster ? gpu::launch_in_pairs<TrafficArgs, int>
-                                                          : gpu::launch<TrafficArgs, int>;
+  const auto launch = traffic.mode == SharedMode::cluster
+                          ? gpu::launch_cluster_pairs<TrafficArgs, int>
+                          : gpu::launch<TrafficArgs, int>;
   const Timing timing = harness.measure(
       [&](StreamRef stream, std::int64_t repeats) {
         launch(kernel, grid.on(stream), args, static_cast<int>(repeats));

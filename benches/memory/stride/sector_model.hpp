@@ -19,7 +19,7 @@ struct StridedLoad {
   }
 
   /// Bytes moved for each byte used, over a long array. The block that two warps share moves once.
-  [[nodiscard]] constexpr double waste(std::int64_t block_bytes) const {
+  [[nodiscard]] constexpr double overfetch(std::int64_t block_bytes) const {
     const double most = static_cast<double>(block_bytes) / static_cast<double>(bytes);
     return static_cast<double>(stride) < most ? static_cast<double>(stride) : most;
   }

@@ -105,14 +105,14 @@ Case plan(const Device& device, const Fields& params) {
   bool skips_blocks = false;
   if (const auto& sector = device.architecture.sector_bytes) {
     const int fetch_bytes = value_or(device.architecture.dram_fetch_bytes, sector->value);
-    const double waste = load.waste(fetch_bytes);
-    const MemoryLevel level = memory_level(device, std::llround(result.work * waste));
+    const double overfetch = load.overfetch(fetch_bytes);
+    const MemoryLevel level = memory_level(device, std::llround(result.work * overfetch));
     skips_blocks = level.name == "DRAM" && load.stride * load.bytes > fetch_bytes;
-    result.limit = level.limit.scaled(1 / waste, "/ " + to_text(waste), Basis::model);
+    result.limit = level.limit.scaled(1 / overfetch, "/ " + to_text(overfetch), Basis::model);
     result.metrics = {
         {"level", level.name},
         {"sectors_per_request", load.blocks_touched(device.reported.warp_size, sector->value)},
-        {"fetched_over_used", waste}};
+        {"fetched_over_used", overfetch}};
   }
   result.run = [=, work = result.work, model = result.limit](Harness& harness) {
     Outcome outcome = gpu::with_width(bits, [&](auto width) {
@@ -124,7 +124,8 @@ Case plan(const Device& device, const Fields& params) {
     if (skips_blocks && predicted && outcome.timing.seconds &&
         work / outcome.timing.seconds->median < (1 - kAgreement) * *predicted) {
       outcome.warnings.emplace_back(
-          "under the model, which counts only bytes: DRAM gives scattered blocks more slowly than "
+          "slower than the sector model, which counts only bytes: DRAM gives scattered blocks more "
+          "slowly than "
           "whole lines");
     }
     return outcome;

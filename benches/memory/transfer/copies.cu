@@ -14,7 +14,7 @@ namespace {
 
 using Word = std::uint32_t;
 
-constexpr Pace kPace{.most_samples = 5};
+constexpr Sampling kSampling{.most_samples = 5};
 
 __global__ void copy_kernel(Word* __restrict__ to, const Word* __restrict__ from,
                             std::int64_t words) {
@@ -100,7 +100,7 @@ class HostCopy {
 Outcome run_one_way(Harness& harness, const Copies& copies) {
   HostCopy copy(copies, copies.route == Route::to_device, harness.seed());
   const Timing timing =
-      harness.measure([&](StreamRef, std::int64_t repeats) { copy.launch(repeats); }, kPace,
+      harness.measure([&](StreamRef, std::int64_t repeats) { copy.launch(repeats); }, kSampling,
                       {.poison = [&] { copy.poison(); }});
   return {timing, copy.check()};
 }
@@ -122,7 +122,7 @@ Outcome run_both_ways(Harness& harness, const Copies& copies) {
     in.poison();
     out.poison();
   };
-  const Timing timing = harness.measure(launch, kPace, {.poison = poison});
+  const Timing timing = harness.measure(launch, kSampling, {.poison = poison});
   return {timing, in.check() + out.check()};
 }
 
@@ -147,7 +147,7 @@ Outcome run_to_peer(Harness& harness, const Copies& copies) {
       [&](StreamRef stream, std::int64_t repeats) {
         enqueue(copies, destination->data(), source.data(), repeats, stream);
       },
-      kPace, {.poison = poison});
+      kSampling, {.poison = poison});
   const gpu::DeviceScope scope(copies.peer.index);
   return {timing, gpu::check_equal("each word on the peer", *destination, random)};
 }

@@ -139,7 +139,7 @@ Benchmark transfer_benchmark() {
                 .help = "The GPU that receives, for peer",
                 .kind = Axis::Kind::index,
                 .most = 1024,
-                .defaults = "every other",
+                .defaults = "all other GPUs",
                 .sweep = default_peers,
                 .applies = is_peer},
                {.name = "engine",

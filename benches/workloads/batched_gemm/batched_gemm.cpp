@@ -80,7 +80,7 @@ class Batches {
   std::map<Key, Totals> totals_;
 };
 
-void require_room_for(const Device& device, const Totals& batch) {
+void require_memory_for(const Device& device, const Totals& batch) {
   // Each product also needs memory for its pointers, its shape and its plan.
   const std::int64_t plan_bytes = 128 * batch.products;
   const double most_cut_bytes = batch.bytes / 32;
@@ -105,7 +105,7 @@ double estimate_seconds(const Device& device, const Totals& batch, BatchKernel k
 Case plan(const std::shared_ptr<Batches>& batches, const Device& device, const Fields& params) {
   constexpr double kLongSeconds = 0.05;
   const Totals batch = batches->totals(params);
-  require_room_for(device, batch);
+  require_memory_for(device, batch);
   const auto kernel = params.choice<BatchKernel>("kernel");
   const double seconds = estimate_seconds(device, batch, kernel);
   const BatchJob job{kernel, params.text("plan") == "each-time", seconds > kLongSeconds};
@@ -129,9 +129,10 @@ Case plan(const std::shared_ptr<Batches>& batches, const Device& device, const F
 
 std::vector<Value> default_count(const Device& device, const Fields& earlier) {
   const double most_bytes_each = 4 * 8 * std::pow(earlier.integer("max-size"), 2);
-  const double room = std::min(0.75 * static_cast<double>(usable_bytes(device)), 6 * 0x1p30);
+  const double memory_budget =
+      std::min(0.75 * static_cast<double>(usable_bytes(device)), 6 * 0x1p30);
   std::int64_t count = 100'000;
-  while (count > 1 && static_cast<double>(count) * most_bytes_each > room) count /= 10;
+  while (count > 1 && static_cast<double>(count) * most_bytes_each > memory_budget) count /= 10;
   return {count};
 }
 

@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(kPlanThreads)
   const std::int64_t before = sum_in_block(earlier).all;
   const BlockSums here = sum_in_block(work);
   __shared__ std::int64_t starts[kPlanThreads];
-  starts[threadIdx.x] = before + here.through_mine - work;
+  starts[threadIdx.x] = before + here.inclusive_sum - work;
   __syncthreads();
 
   const int first = blockIdx.x * kPlanThreads;

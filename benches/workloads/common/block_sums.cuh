@@ -11,7 +11,7 @@ inline constexpr int kPlanThreads = 1024;
 /// The block's total, and this thread's inclusive prefix sum.
 struct BlockSums {
   std::int64_t all;
-  std::int64_t through_mine;
+  std::int64_t inclusive_sum;
 };
 
 /// A block-wide scan. The block must have kPlanThreads threads.

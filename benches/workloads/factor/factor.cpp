@@ -125,7 +125,7 @@ Benchmark factor_benchmark() {
                     .help = "Matrices in the batch",
                     .kind = Axis::Kind::count,
                     .most = kMostMatrices,
-                    .defaults = "follows the cache and the free memory",
+                    .defaults = "chosen from the cache size and free memory",
                     .sweep = default_count},
                    {.name = "kernel",
                     .help = "All of a matrix on chip, or cuBLAS and cuSOLVER",

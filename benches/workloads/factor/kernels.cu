@@ -50,8 +50,8 @@ struct PivotKey {
 
 template <class T>
 __device__ PivotKey find_pivot(const Team<T>& team, T candidate, int position, int k) {
-  const bool may_lead = position >= k && position < team.n;
-  return {team.reduce(may_lead ? PivotKey::of(candidate, position, team.lane).bits : 0,
+  const bool is_pivot_candidate = position >= k && position < team.n;
+  return {team.reduce(is_pivot_candidate ? PivotKey::of(candidate, position, team.lane).bits : 0,
                       [](gpu::Sum a, gpu::Sum b) { return a > b ? a : b; })};
 }
 
@@ -68,10 +68,10 @@ __global__ void __launch_bounds__(kFactorThreads)
   int swapped_with = 0;
   int info = 0;
   for (int k = 0; k < n; ++k) {
-    const PivotKey leader = find_pivot(team, row.first(), position, k);
-    if (position == k) position = leader.position();
-    if (team.lane == leader.lane()) position = k;
-    if (team.lane == k) swapped_with = leader.position();
+    const PivotKey pivot_row = find_pivot(team, row.first(), position, k);
+    if (position == k) position = pivot_row.position();
+    if (team.lane == pivot_row.lane()) position = k;
+    if (team.lane == k) swapped_with = pivot_row.position();
 
     const auto multiplier_for = [&](T pivot) {
       if (pivot == 0 && info == 0) info = k + 1;
@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(kFactorThreads)
     };
     // One lane's stores take as long as a whole warp's, so within a warp shuffles are faster.
     if constexpr (N <= gpu::kWarpSize) {
-      const int from = threadIdx.x % gpu::kWarpSize - team.lane + leader.lane();
+      const int from = threadIdx.x % gpu::kWarpSize - team.lane + pivot_row.lane();
       row.eliminate_by_lane(multiplier_for(gpu::shuffle(row.first(), from)), from, n - k);
     } else {
       T* const line = team.next_line();
@@ -94,14 +94,14 @@ __global__ void __launch_bounds__(kFactorThreads)
 
   __syncthreads();
   team.store(batch, position, n);
-  if (team.is_real) batch.pivots[std::int64_t{team.index} * n + team.lane] = swapped_with + 1;
-  if (team.is_real && team.lane == 0) batch.info[team.index] = info;
+  if (team.writes_output) batch.pivots[std::int64_t{team.index} * n + team.lane] = swapped_with + 1;
+  if (team.writes_output && team.lane == 0) batch.info[team.index] = info;
   if (!batch.solves) return;
 
   const auto in_my_row = [&](int k) { return team.at(team.lane, k); };
   T x = substitute<false>(team, position, T{1}, right_side(batch, team, team.lane), in_my_row);
   x = substitute<true>(team, position, diagonal_of(team, position), x, in_my_row);
-  if (team.is_real && info == 0) right_side(batch, team, position) = x;
+  if (team.writes_output && info == 0) right_side(batch, team, position) = x;
 }
 
 // By symmetry, the first remaining elements of all rows make up the pivot row.
@@ -127,14 +127,14 @@ __global__ void __launch_bounds__(kFactorThreads)
   }
   __syncthreads();
   team.store(batch, lane, lane + 1);
-  if (team.is_real && lane == 0) batch.info[team.index] = info;
+  if (team.writes_output && lane == 0) batch.info[team.index] = info;
   if (!batch.solves) return;
 
   const T diagonal = diagonal_of(team, lane);
   T x = substitute<false>(team, lane, diagonal, right_side(batch, team, lane),
                           [&](int k) { return team.at(lane, k); });
   x = substitute<true>(team, lane, diagonal, x, [&](int k) { return team.at(k, lane); });
-  if (team.is_real && info == 0) right_side(batch, team, lane) = x;
+  if (team.writes_output && info == 0) right_side(batch, team, lane) = x;
 }
 
 template <class T, int N>
@@ -147,7 +147,7 @@ __global__ void __launch_bounds__(kFactorThreads)
   Remainder<T, N> column(lane < n ? n : 0, [&](int i) { return team.at(i, lane); });
   // Reflections preserve a column's 2-norm, so its magnitude is checked only once.
   const T size = column.one_norm();
-  const bool is_moderate_column = size == 0 || is_moderate(size);
+  const bool is_moderate_column = size == 0 || is_in_safe_range(size);
   for (int k = 0; k < n; ++k) {
     T* line = team.next_line();
     if (lane == k) column.publish(line, n - k);
@@ -163,7 +163,7 @@ __global__ void __launch_bounds__(kFactorThreads)
     };
     multiply();
     int exponent = 0;
-    if (!is_moderate_column || !is_moderate(line[0] * line[0] + squares)) {
+    if (!is_moderate_column || !is_in_safe_range(line[0] * line[0] + squares)) {
       // The copy includes the zeros that pad the line to a multiple of kRun.
       const auto element_at = [&](int i) { return line[i]; };
       exponent = rescale((n - k + kRun - 1) / kRun * kRun, element_at, team.spare_line());
@@ -181,7 +181,7 @@ __global__ void __launch_bounds__(kFactorThreads)
   }
   __syncthreads();
   team.store(batch, lane, n);
-  if (team.is_real) batch.taus[std::int64_t{team.index} * n + lane] = team.tau(lane);
+  if (team.writes_output) batch.taus[std::int64_t{team.index} * n + lane] = team.tau(lane);
   if (!batch.solves) return;
 
   T x = right_side(batch, team, lane);
@@ -193,8 +193,8 @@ __global__ void __launch_bounds__(kFactorThreads)
   }
   x = substitute<true>(team, lane, diagonal_of(team, lane), x,
                        [&](int k) { return team.at(lane, k); });
-  if (team.is_real && lane == 0) batch.info[team.index] = info;
-  if (team.is_real && info == 0) right_side(batch, team, lane) = x;
+  if (team.writes_output && lane == 0) batch.info[team.index] = info;
+  if (team.writes_output && info == 0) right_side(batch, team, lane) = x;
 }
 
 // Column and row reflections alternate, so the whole matrix stays in shared memory.
@@ -208,11 +208,11 @@ __global__ void __launch_bounds__(kFactorThreads)
   for (int k = 0; k < n; ++k) {
     const T left =
         reflect_lines(team, k, k, [&](int line, int i) -> T& { return team.at(i, line); });
-    if (team.is_real && team.lane == k) taus[k] = left;
+    if (team.writes_output && team.lane == k) taus[k] = left;
     const T right = k + 1 == n ? 0 : reflect_lines(team, k, k + 1, [&](int line, int i) -> T& {
       return team.at(line, i);
     });
-    if (team.is_real && team.lane == k) taus[n + k] = right;
+    if (team.writes_output && team.lane == k) taus[n + k] = right;
   }
   __syncthreads();
   team.store(batch, team.lane, n);

@@ -29,11 +29,11 @@ struct Reflector {
 
 /// Values between this bound and its inverse multiply and divide without overflow or underflow.
 template <class T>
-inline constexpr T kMostModerate = static_cast<T>(sizeof(T) == 4 ? 0x1p40 : 0x1p400);
+inline constexpr T kMaxSafeMagnitude = static_cast<T>(sizeof(T) == 4 ? 0x1p40 : 0x1p400);
 
 template <class T>
-__device__ bool is_moderate(T size) {
-  return size >= 1 / kMostModerate<T> && size <= kMostModerate<T>;
+__device__ bool is_in_safe_range(T size) {
+  return size >= 1 / kMaxSafeMagnitude<T> && size <= kMaxSafeMagnitude<T>;
 }
 
 /// Copies a vector, divided by the power of two that brings its largest element near 1, and returns
@@ -75,8 +75,8 @@ __device__ T reflect_lines(Team<T>& team, int k, int head, At at) {
   for_range<4>(head + 1, n, [&](int i) { add(i, at(k, i)); });
   // Reflections mix rows and columns, so what underflows next to a line of moderate magnitude is
   // smaller than that line's rounding error anyway.
-  const bool is_safe = is_moderate(at(k, head) * at(k, head) + squares) &&
-                       (!is_later || fabs(at(mine, head)) + fabs(tails) <= kMostModerate<T>);
+  const bool is_safe = is_in_safe_range(at(k, head) * at(k, head) + squares) &&
+                       (!is_later || fabs(at(mine, head)) + fabs(tails) <= kMaxSafeMagnitude<T>);
   T first = at(k, head);
   int exponent = 0;
   if (!is_safe) {

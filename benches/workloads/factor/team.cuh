@@ -39,7 +39,7 @@ class Team {
       : n(batch.n),
         lane(threadIdx.x % layout.size),
         index(std::min<int>(gpu::thread_index() / layout.size, batch.count - 1)),
-        is_real(gpu::thread_index() / layout.size < batch.count && lane < n),
+        writes_output(gpu::thread_index() / layout.size < batch.count && lane < n),
         layout_(layout),
         memory_(reinterpret_cast<T*>(gpu::shared_memory<gpu::Words<128>>() +
                                      threadIdx.x / layout.size * layout.vectors)) {}
@@ -89,7 +89,7 @@ class Team {
   /// Stores the first `columns` elements of this thread's row as row `position` of the result.
   __device__ void store(const FactorBatch<T>& batch, int position, int columns) const {
     T* const row = batch.matrix(index).data + position;
-    if (!is_real) return;
+    if (!writes_output) return;
 #pragma unroll 8
     for (int column = 0; column < columns; ++column) row[column * n] = at(lane, column);
   }
@@ -97,7 +97,7 @@ class Team {
   int n;
   int lane;
   int index;
-  bool is_real;  ///< Teams past the batch's end repeat its last matrix, and write nothing.
+  bool writes_output;  ///< Teams past the batch's end repeat its last matrix, and write nothing.
 
  private:
   TeamLayout layout_;

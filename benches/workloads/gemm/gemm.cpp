@@ -50,9 +50,10 @@ void plan_streaming(const Device& device, const Product& product, Case& result) 
   const StreamedTiles tiles = StreamedTiles::within(product.memory_limit, n);
   const std::int64_t parts = divide_up(n, tiles.side);
   if (parts > kMostParts) {
-    throw InputError(fmt::format(
-        "--memory-limit: {} is too little for --n {}: C would be cut {} ways, and the limit is {}",
-        format_bytes(product.memory_limit), n, parts, kMostParts));
+    throw InputError(
+        fmt::format("--memory-limit: {} is too little for --n {}: C would need {} tiles per side, "
+                    "and the limit is {}",
+                    format_bytes(product.memory_limit), n, parts, kMostParts));
   }
   require_device_memory(device, kLibraryBytes + tiles.bytes(), "--memory-limit");
   require_host_memory(device, 3 * n * n * 8, "--n");
@@ -154,7 +155,6 @@ std::vector<Value> parse_thresholds(std::string_view text) {
 
 Description description() {
   return {.metrics = {{"bound", "bound"},
-                      {"link", "link"},
                       {"large_share", "large", Notation::small_percent},
                       {"error", "error", Notation::scientific},
                       {"max_error", "max error", Notation::scientific},
@@ -176,7 +176,7 @@ Benchmark gemm_benchmark() {
           .summary =
               "A large product: speed beside error in mixed precisions, or streamed from the host",
           .axes = {{.name = "memory-limit",
-                    .help = "Stream an fp64 product through so much device memory",
+                    .help = "Stream an fp64 product from the host, through this much device memory",
                     .kind = Axis::Kind::bytes,
                     .least = 1 << 20,
                     .only_if_given = true},

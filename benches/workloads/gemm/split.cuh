@@ -26,7 +26,7 @@ __device__ std::uint32_t rounded_bits(float value) {
 /// Each block splits one column into its tf32 part, a bf16 copy and a bf16 remainder.
 template <int Threads>
 __global__ void __launch_bounds__(Threads)
-    split_kernel(MatrixView<float> whole, MatrixView<float> high, MatrixView<Bf16> rough,
+    split_kernel(MatrixView<float> whole, MatrixView<float> high, MatrixView<Bf16> bf16_copy,
                  MatrixView<Bf16> rest) {
   constexpr int kInFlight = 8;
   for (int first = threadIdx.x; first < whole.rows; first += kInFlight * Threads) {
@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(Threads)
       if (row >= whole.rows) break;
       const auto upper = gpu::bit_cast<float>(rounded_bits<13>(values[i]));
       high(row, blockIdx.x) = upper;
-      rough(row, blockIdx.x) = rounded_bits<16>(values[i]) >> 16;
+      bf16_copy(row, blockIdx.x) = rounded_bits<16>(values[i]) >> 16;
       rest(row, blockIdx.x) = rounded_bits<16>(values[i] - upper) >> 16;
     }
   }

@@ -89,7 +89,7 @@ Benchmark hash_benchmark() {
                     .most = 100,
                     .defaults = "50"},
                    {.name = "queries",
-                    .help = "In one launch",
+                    .help = "Queries per launch",
                     .kind = Axis::Kind::count,
                     .most = std::int64_t{1} << 32,
                     .defaults = "800,80k,1M,8M,80M"},

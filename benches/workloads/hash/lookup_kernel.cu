@@ -76,11 +76,11 @@ struct Queries {
 template <class Key, bool Find>
 struct Answers {
   KeySet<Key> keys;
-  Answer<Key, Find> spoil = 0;
+  Answer<Key, Find> flip_bits = 0;
 
   __device__ Answer<Key, Find> operator()(std::int64_t index) const {
     const Key found = Find ? KeySet<Key>::value_of(keys.query(index)) : 1;
-    return (keys.hits(index) ? found : kNoKey) ^ spoil;
+    return (keys.hits(index) ? found : kNoKey) ^ flip_bits;
   }
 };
 
@@ -129,7 +129,7 @@ Outcome run(Harness& harness, const Device& device, const Lookups& lookups) {
         reinterpret_cast<const Bundle<Key>*>(queries.data()),
         reinterpret_cast<Bundle<Key, Answer<Key, Find>>*>(answers.data()),
         probes ? bundles : 0};
-    return gpu::replayed(lookups.launches_per_repeat(), [&](gpu::StreamHandle stream) {
+    return gpu::as_graph_launch(lookups.launches_per_repeat(), [&](gpu::StreamHandle stream) {
       gpu::launch(kernel, grid.on(stream), args);
     });
   };

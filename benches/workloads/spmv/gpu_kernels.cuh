@@ -63,7 +63,7 @@ struct SplitRows {
 };
 
 template <int Threads, int PerThread>
-struct Balance {
+struct BalancedConfig {
   static constexpr int kThreads = Threads;
   static constexpr int kEntriesPerThread = PerThread;
   static constexpr int kRowsPerThread = 2;

@@ -48,11 +48,11 @@ class DeviceProblem {
         }};
       case SpmvKernel::balanced: {
         std::vector<std::function<Product()>> sizes{
-            [this] { return balanced<Balance<256, kPerThread>>(); },
-            [this] { return balanced<Balance<256, kPerThread / 2>>(); }};
+            [this] { return balanced<BalancedConfig<256, kPerThread>>(); },
+            [this] { return balanced<BalancedConfig<256, kPerThread / 2>>(); }};
         // Complex fp64 spills in a larger block.
         if constexpr (!kIsComplex<T>)
-          sizes.emplace_back([this] { return balanced<Balance<512, kPerThread>>(); });
+          sizes.emplace_back([this] { return balanced<BalancedConfig<512, kPerThread>>(); });
         return sizes;
       }
       case SpmvKernel::sorted: return {[&device, this] { return sorted(device); }};
@@ -157,8 +157,9 @@ Outcome measure(Harness& harness, const Device& device, SparseProblem& problem,
   std::vector<Launch> launches;
   for (const auto& set_up : set_ups) {
     const Product& product = products.emplace_back(set_up());
-    launches.push_back(run.products_per_repeat > 1 ? gpu::replayed(run.products_per_repeat, product)
-                                                   : each_repeat(product));
+    launches.push_back(run.products_per_repeat > 1
+                           ? gpu::as_graph_launch(run.products_per_repeat, product)
+                           : each_repeat(product));
   }
   const std::size_t best = harness.fastest(launches, untimed);
   const Timing timing = harness.measure(launches[best], {.most_samples = 15}, untimed);

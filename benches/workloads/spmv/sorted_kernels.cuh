@@ -88,7 +88,7 @@ __global__ void __launch_bounds__(kPlanThreads)
   __syncthreads();
   int total = 0;
   for (int i = 0; i < counters_per_thread; ++i) total += mine[i];
-  int end = band.first_entry + static_cast<int>(sum_in_block(total).through_mine);
+  int end = band.first_entry + static_cast<int>(sum_in_block(total).inclusive_sum);
   for (int i = counters_per_thread - 1; i >= 0; --i) mine[i] = end -= mine[i];
   __syncthreads();
 

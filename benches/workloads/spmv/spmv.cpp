@@ -93,11 +93,11 @@ Case plan(const std::shared_ptr<Matrices>& matrices, const Device& device, const
 
 /// The default is halved until the matrix fits in the memory of the GPU and of the host.
 std::vector<Value> default_rows(Matrices& matrices, const Device& device, Fields params) {
-  const std::int64_t room =
+  const std::int64_t memory_budget =
       std::min(usable_bytes(device) * 3 / 4, device.condition.host_bytes.value_or(INT64_MAX) / 2);
   for (std::int64_t rows = usual_rows(params.choice<Generator>("matrix"));; rows /= 2) {
     params.set("rows", rows);
-    if (2 * matrices.size(params).storage(8) <= room) return {rows};
+    if (2 * matrices.size(params).storage(8) <= memory_budget) return {rows};
   }
 }
 
@@ -141,7 +141,7 @@ Benchmark spmv_benchmark() {
                 .parse = [matrices](std::string_view text) { return matrices->parse(text); },
                 .form = "FILE|NAME,..."},
                {.name = "rows",
-                .help = "Of a generated matrix",
+                .help = "Rows of a generated matrix",
                 .kind = Axis::Kind::count,
                 .most = kMostGeneratedRows,
                 .defaults = "8M, 1.5M, 4M and 171k",

@@ -51,7 +51,8 @@ Case plan(const std::shared_ptr<Problems>& latest, const Device& device, const F
   Case result = on_roofline(device, matrix_units(device, Arithmetic::fp64), 2 * std::pow(n, 3),
                             static_cast<double>(bytes), memory_level(device, bytes));
   if (params.has("tile")) result.metrics.set("tasks", tiling.tasks());
-  if (scheduler == Scheduler::dynamic) result.skip_reason = lack_of(Feature::device_launch, device);
+  if (scheduler == Scheduler::dynamic)
+    result.skip_reason = missing_feature_reason(Feature::device_launch, device);
   result.variability = kHostVariability;
   if (scheduler < Scheduler::resident) result.limited_by = LimitedBy::gpu_and_host;
   result.run = [=](Harness& harness) {

@@ -17,8 +17,8 @@ __device__ Words<Bits> load_from_cluster(std::uint32_t address);
 __device__ void sync_cluster();
 
 template <class... Params>
-void launch_in_pairs(void (* /*kernel*/)(Params...), Grid /*grid*/,
-                     std::type_identity_t<Params>... /*args*/) {
+void launch_cluster_pairs(void (* /*kernel*/)(Params...), Grid /*grid*/,
+                          std::type_identity_t<Params>... /*args*/) {
   throw CannotRun("AMD GPUs have no clusters");
 }
 

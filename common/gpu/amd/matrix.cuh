@@ -17,7 +17,7 @@ class TileUnit {
     MatrixShape shape{16, 16 * kTiles, Step::kK, kWarpSize, "wmma"};
     if (kWarpSize == 64) shape = {16, 16 * kTiles, Step::kK, kWarpSize, "mfma"};
 #ifdef __gfx950__
-    shape.second_best = Type == Arithmetic::tensor_fp64 ? 0 : 1;
+    shape.has_faster_instruction = Type == Arithmetic::tensor_fp64 ? 0 : 1;
 #else
     shape.extra_bias = Type == Arithmetic::tensor_fp8 && kWarpSize == 64 ? 1 : 0;
 #endif

@@ -83,12 +83,12 @@ class CublasProducts final : public SpecialProducts {
     static_assert(std::is_same_v<Grouped, decltype(cublasDgemmGroupedBatched)>);
 #endif
     if (std::ssize(ones_) < groups.count) {
-      as_they_are_.resize(groups.count, CUBLAS_OP_N);
+      no_transpose_.resize(groups.count, CUBLAS_OP_N);
       ones_.resize(groups.count, 1);
       zeros_.resize(groups.count, 0);
     }
-    cublas()(MathFunction<Grouped>{"cublasDgemmGroupedBatched"}, as_they_are_.data(),
-             as_they_are_.data(), groups.m, groups.n, groups.k, ones_.data(), groups.a, groups.m,
+    cublas()(MathFunction<Grouped>{"cublasDgemmGroupedBatched"}, no_transpose_.data(),
+             no_transpose_.data(), groups.m, groups.n, groups.k, ones_.data(), groups.a, groups.m,
              groups.b, groups.k, zeros_.data(), groups.c, groups.m, groups.count, groups.members);
   }
 
@@ -113,7 +113,7 @@ class CublasProducts final : public SpecialProducts {
   }
 
   // These have one element per group. They persist between calls, so filling them is not timed.
-  mutable std::vector<cublasOperation_t> as_they_are_;
+  mutable std::vector<cublasOperation_t> no_transpose_;
   mutable std::vector<double> ones_;
   mutable std::vector<double> zeros_;
 };

@@ -68,7 +68,8 @@ __device__ inline void sync_cluster() {
 }
 
 template <class... Params>
-void launch_in_pairs(void (*kernel)(Params...), Grid grid, std::type_identity_t<Params>... args) {
+void launch_cluster_pairs(void (*kernel)(Params...), Grid grid,
+                          std::type_identity_t<Params>... args) {
   cudaLaunchAttribute pairs{.id = cudaLaunchAttributeClusterDimension};
   pairs.val.clusterDim = {2, 1, 1};
   const cudaLaunchConfig_t config{dim3(grid.blocks),

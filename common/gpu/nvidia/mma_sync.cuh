@@ -40,7 +40,7 @@ class MmaSync {
     MatrixShape shape{Rows, 8 * kTiles, RowWords * 8 * int{sizeof(Word)} / storage_bits(Type), 32,
                       "mma.sync"};
 #if __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200
-    shape.second_best = Type == Arithmetic::tensor_fp64 ? 0 : 1;
+    shape.has_faster_instruction = Type == Arithmetic::tensor_fp64 ? 0 : 1;
 #endif
     return shape;
   }

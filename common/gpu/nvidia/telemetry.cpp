@@ -43,7 +43,7 @@ struct Telemetry::Handle {
     return milliwatts ? std::optional(*milliwatts / 1e3) : std::nullopt;
   }
 
-  [[nodiscard]] bool is_worked_by_others() const {
+  [[nodiscard]] bool is_used_by_other_process() const {
     // Given no buffer, the call returns only the number of processes, including this one.
     unsigned processes = 0;
     if (device != nullptr)
@@ -79,7 +79,7 @@ Condition Telemetry::condition() const {
                                 handle_->watts("nvmlDeviceGetPowerManagementDefaultLimit")},
                       .partitioned = handle_->get("nvmlDeviceGetMigMode", &pending) == 1U};
   // On a MIG slice, NVML would also report the work of the other slices.
-  condition.worked_by_others = !condition.partitioned && handle_->is_worked_by_others();
+  condition.used_by_other_process = !condition.partitioned && handle_->is_used_by_other_process();
   if (const auto ecc = handle_->get("nvmlDeviceGetEccMode", &pending)) condition.ecc = *ecc != 0;
   std::array<char, 80> version{};
   if (handle_->nvml.call("nvmlSystemGetDriverVersion", version.data(), unsigned{version.size()}) ==

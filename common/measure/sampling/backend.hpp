@@ -16,7 +16,7 @@
 namespace gpubench {
 
 /// The repeats of the untimed warm-up launch that precedes a batch and hides launch latency.
-constexpr std::int64_t lead_repeats(std::int64_t repeats) { return (repeats + 7) / 8; }
+constexpr std::int64_t warmup_repeats(std::int64_t repeats) { return (repeats + 7) / 8; }
 
 struct Sample {
   double seconds = 0;  ///< Between two GPU events.

@@ -60,7 +60,7 @@ std::optional<std::string> audit(const Claim& claim, double work, const Counted&
                   {"dram_bytes", or_null(count(Counter::dram_bytes))},
                   {"counters_reason", or_null(counted.skip_reason)}});
   if (!seen && !counted.skip_reason)
-    metrics.set("counters_reason", "no counter of this chip sees the work that is claimed");
+    metrics.set("counters_reason", "this GPU has no counter for this kind of work");
 
   if (seen && std::abs(*seen / claimed - 1) > tolerance_of(*claim.counter)) {
     return fmt::format("the counters saw {:.3f} times the {} that are claimed", *seen / claimed,

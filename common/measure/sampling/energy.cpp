@@ -32,7 +32,8 @@ Fields energy_metrics(const std::optional<Energy>& energy, std::optional<double>
           {"joules", if_known(known.joules)},
           {"energy_seconds", if_known(known.seconds)},
           {per_work, if_known(known.joules / (known.repeats * work))},
-          {"energy_reason", energy ? Value() : "the GPU gives no energy counter that moves"}};
+          {"energy_reason",
+           energy ? Value() : "the GPU's energy counter is missing or did not advance"}};
 }
 
 }  // namespace gpubench

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kFewestSamples = 3;
 constexpr int kBatchSamples = 5;
-constexpr Pace kTrialPace{.sample_seconds = 1e-3};
+constexpr Sampling kTrialSampling{.sample_seconds = 1e-3};
 constexpr double kSettledSpread = 0.003;
 constexpr std::int64_t kMostRepeats = std::int64_t{1} << 30;
 
@@ -57,34 +57,34 @@ void describe_samples(std::span<const Batch> batches, Timing& timing) {
 }  // namespace
 
 Harness::Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim,
-                 bool settles)
+                 bool is_power_limited)
     : stopwatch_(stopwatch),
       settings_(std::move(settings)),
       label_(std::move(label)),
       claim_(claim),
-      settles_(settles) {}
+      is_power_limited_(is_power_limited) {}
 
 Batch Harness::take(const Launch& launch, std::int64_t repeats, int count, const Untimed& untimed) {
   if (settings_.stop_requested()) throw Interrupted();
   Batch batch = stopwatch_.time(launch, repeats, count, untimed);
-  total_repeats_ += (untimed.reset ? 0 : lead_repeats(repeats)) + count * repeats;
+  total_repeats_ += (untimed.reset ? 0 : warmup_repeats(repeats)) + count * repeats;
   check_against_host(batch);
   latest_repeat_seconds_ = total_seconds(batch) / static_cast<double>(count * repeats);
   return batch;
 }
 
-std::int64_t Harness::size_sample(const Launch& launch, Pace pace) {
+std::int64_t Harness::size_sample(const Launch& launch, Sampling sampling) {
   // Scaling up from a much shorter trial would count its fixed cost as work.
-  constexpr double kLongestLeap = 8;
-  auto repeats = static_cast<double>(pace.first_repeats);
+  constexpr double kMaxScaleUp = 8;
+  auto repeats = static_cast<double>(sampling.first_repeats);
   while (repeats < kMostRepeats) {
     const Batch trial = take(launch, std::llround(repeats), 1);
-    const double leap = pace.sample_seconds / total_seconds(trial);
-    if (leap <= kLongestLeap) {
+    const double scale_up = sampling.sample_seconds / total_seconds(trial);
+    if (scale_up <= kMaxScaleUp) {
       // The count is odd, because multiplying a checksum by an even number loses its top bits.
-      return static_cast<std::int64_t>(std::ceil(repeats * leap)) | 1;
+      return static_cast<std::int64_t>(std::ceil(repeats * scale_up)) | 1;
     }
-    repeats = std::ceil(repeats * leap / (kLongestLeap / 2));
+    repeats = std::ceil(repeats * scale_up / (kMaxScaleUp / 2));
   }
   throw GpuError("the time does not grow with the work");
 }
@@ -115,7 +115,7 @@ Counted Harness::count(const Launch& launch, std::int64_t sample_repeats, const 
 }
 
 std::vector<Batch> Harness::sample_until_steady(const Launch& launch, std::int64_t repeats,
-                                                Pace pace, const Untimed& untimed) {
+                                                Sampling sampling, const Untimed& untimed) {
   std::vector<Batch> batches;
   Summary seconds;
   double spent = 0;
@@ -130,7 +130,7 @@ std::vector<Batch> Harness::sample_until_steady(const Launch& launch, std::int64
     spent += batches.emplace_back(take(launch, repeats, count, untimed)).host_seconds;
     seconds = summarize_seconds(batches, repeats);
   } while (!is_steady(seconds) && spent < settings_.max_seconds &&
-           seconds.count < pace.most_samples);
+           seconds.count < sampling.most_samples);
   return batches;
 }
 
@@ -168,19 +168,21 @@ std::vector<Batch> Harness::sample_whole_periods(const Launch& launch, Timing& t
   return periods;
 }
 
-Timing Harness::measure(const Launch& launch, Pace pace, const Untimed& untimed) {
+Timing Harness::measure(const Launch& launch, Sampling sampling, const Untimed& untimed) {
   if (untimed.poison) untimed.poison();
   if (untimed.reset) untimed.reset();
-  stopwatch_.run(launch, pace.first_repeats, label_);
-  total_repeats_ = pace.first_repeats;
-  if (settings_.profile) return {.repeats = pace.first_repeats, .total_repeats = total_repeats_};
+  stopwatch_.run(launch, sampling.first_repeats, label_);
+  total_repeats_ = sampling.first_repeats;
+  if (settings_.profile)
+    return {.repeats = sampling.first_repeats, .total_repeats = total_repeats_};
 
-  Timing timing{.repeats = untimed.reset ? 1 : size_sample(launch, pace),
+  Timing timing{.repeats = untimed.reset ? 1 : size_sample(launch, sampling),
                 .was_reset = untimed.reset != nullptr};
   // With a reset there was no trial launch, so assume a long repeat and take one sample first.
   if (untimed.reset) latest_repeat_seconds_ = settings_.max_seconds;
-  describe_samples(settles_ ? sample_whole_periods(launch, timing, untimed)
-                            : sample_until_steady(launch, timing.repeats, pace, untimed),
+  describe_samples(is_power_limited_
+                       ? sample_whole_periods(launch, timing, untimed)
+                       : sample_until_steady(launch, timing.repeats, sampling, untimed),
                    timing);
   if (settings_.energy && !untimed.reset) {
     const SustainedRun run = stopwatch_.sustain(launch, timing.repeats, kEnergySeconds);
@@ -212,7 +214,7 @@ double Harness::best_trial(const Launch& launch, std::int64_t repeats, const Unt
 std::size_t Harness::fastest(std::span<const Launch> candidates, const Untimed& untimed) {
   if (settings_.profile || candidates.size() == 1) return 0;
   if (!untimed.reset) stopwatch_.run(candidates.front(), 1, label_);
-  const std::int64_t repeats = untimed.reset ? 1 : size_sample(candidates.front(), kTrialPace);
+  const std::int64_t repeats = untimed.reset ? 1 : size_sample(candidates.front(), kTrialSampling);
   std::vector<double> seconds;
   for (const Launch& candidate : candidates)
     seconds.push_back(best_trial(candidate, repeats, untimed));
@@ -220,10 +222,10 @@ std::size_t Harness::fastest(std::span<const Launch> candidates, const Untimed& 
 }
 
 double Harness::quick_seconds(const Launch& launch) {
-  return best_trial(launch, size_sample(launch, kTrialPace), {});
+  return best_trial(launch, size_sample(launch, kTrialSampling), {});
 }
 
-std::optional<double> Harness::bring_clock_up() {
+std::optional<double> Harness::warm_up_clock() {
   constexpr double kLongestWaitSeconds = 0.5;
   constexpr double kRise = 1.002;
   if (settings_.profile) return std::nullopt;
@@ -242,7 +244,7 @@ std::optional<double> Harness::bring_clock_up() {
 
 void Harness::watch_clock(const std::function<bool(const Batch&)>& goes_on) {
   const Launch busy = stopwatch_.busy_work();
-  const std::int64_t repeats = size_sample(busy, kTrialPace);
+  const std::int64_t repeats = size_sample(busy, kTrialSampling);
   while (goes_on(take(busy, repeats, kBatchSamples))) {
   }
 }

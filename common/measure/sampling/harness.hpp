@@ -35,7 +35,7 @@ struct TooLong : CannotRun {
   double seconds;
 };
 
-struct Pace {
+struct Sampling {
   /// A sample's target length, which makes the microseconds of launch overhead negligible.
   double sample_seconds = 2e-3;
   /// The repeats of the first trial launch, and of the single launch under a profiler.
@@ -67,15 +67,15 @@ struct Timing {
 
 class Harness {
  public:
-  /// With `settles`, `measure` gives the sustained rate under the power limit.
+  /// With `is_power_limited`, `measure` gives the sustained rate under the power limit.
   Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim = {},
-          bool settles = false);
+          bool is_power_limited = false);
 
   [[nodiscard]] std::uint64_t seed() const { return settings_.seed; }
 
   /// Samples until the spread is small or the case's time is up. With a reset, each sample is one
   /// repeat. The last launch is always a timed one.
-  Timing measure(const Launch& launch, Pace pace = {}, const Untimed& untimed = {});
+  Timing measure(const Launch& launch, Sampling sampling = {}, const Untimed& untimed = {});
 
   /// Throws TooLong if one repeat of `seconds` is far more than the case has for its samples.
   void require_time(double seconds) const;
@@ -87,7 +87,7 @@ class Harness {
   double quick_seconds(const Launch& launch);
 
   /// Loads the GPU lightly until its clock has stopped rising, and returns that clock.
-  std::optional<double> bring_clock_up();
+  std::optional<double> warm_up_clock();
 
   /// Loads the GPU lightly, a few milliseconds at a time, for as long as `goes_on` says so.
   void watch_clock(const std::function<bool(const Batch&)>& goes_on);
@@ -99,10 +99,10 @@ class Harness {
 
  private:
   Batch take(const Launch& launch, std::int64_t repeats, int count, const Untimed& untimed = {});
-  /// Finds how many repeats make a sample last `pace.sample_seconds`.
-  std::int64_t size_sample(const Launch& launch, Pace pace);
-  std::vector<Batch> sample_until_steady(const Launch& launch, std::int64_t repeats, Pace pace,
-                                         const Untimed& untimed);
+  /// Finds how many repeats make a sample last `sampling.sample_seconds`.
+  std::int64_t size_sample(const Launch& launch, Sampling sampling);
+  std::vector<Batch> sample_until_steady(const Launch& launch, std::int64_t repeats,
+                                         Sampling sampling, const Untimed& untimed);
   std::vector<Batch> sample_whole_periods(const Launch& launch, Timing& timing,
                                           const Untimed& untimed);
   double best_trial(const Launch& launch, std::int64_t repeats, const Untimed& untimed);
@@ -112,7 +112,7 @@ class Harness {
   Settings settings_;
   std::string label_;
   Claim claim_;
-  bool settles_;
+  bool is_power_limited_;
   std::int64_t total_repeats_ = 0;
   double latest_repeat_seconds_ = 0;
 };

@@ -111,12 +111,13 @@ TEST(Layout, FollowsAmdsLaneGroupsAndSkipsWhatItLacks) {
   EXPECT_THAT(metric("conflict_degree", cases), ElementsAre("1", "1", ""));
   EXPECT_EQ(cases[1].body.metrics["group_lanes"], Value(Integers{0, 1, 2, 3, 20, 21, 22, 23}));
   EXPECT_EQ(cases[2].body.skip_reason, "gfx942 has no ldmatrix");
-  EXPECT_THAT(complaint([&] { return layout(given, "mi100"); }), HasSubstr("no lane groups"));
+  EXPECT_THAT(error_message_of([&] { return layout(given, "mi100"); }),
+              HasSubstr("no lane groups"));
 }
 
 TEST(Layout, RefusesWhatNoKernelCouldDo) {
   const auto refusal = [](const AxisTexts& given) {
-    return complaint([&] { return layout(given); });
+    return error_message_of([&] { return layout(given); });
   };
   EXPECT_THAT(refusal({{"tile", {"32"}}}), HasSubstr("--tile: '32' is not rows by columns"));
   EXPECT_THAT(refusal({{"tile", {"512x512"}}}), HasSubstr("has 227 KiB"));

@@ -24,7 +24,7 @@ TEST(SharedPaths, ThatAChipLacksAreSkippedWithTheReason) {
   EXPECT_EQ(shmem("l4", "cluster", "32").skip_reason, "sm_89 has no clusters");
   EXPECT_EQ(shmem("b200", "cluster", "32").skip_reason, std::nullopt);
   EXPECT_EQ(shmem("mi300x", "shuffle", "32").skip_reason, std::nullopt);
-  EXPECT_EQ(shmem("h200", "shuffle", "64").skip_reason, "shuffle has no form of this width");
+  EXPECT_EQ(shmem("h200", "shuffle", "64").skip_reason, "shuffle does not support this width");
   const auto staging =
       plan(staging_benchmark(), card("a100-40gb"), {{"depth", {"1"}}, {"tile", {"4KiB"}}});
   EXPECT_EQ(staging[1].body.skip_reason, std::nullopt);

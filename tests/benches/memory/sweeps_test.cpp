@@ -53,7 +53,7 @@ TEST(SectorModel, AgreesWithCountingSectors) {
       }
       sectors.insert((load.offset + lane * load.stride) * load.bytes / 32);
     }
-    EXPECT_NEAR(load.waste(32), 32.0 * std::ssize(sectors) / 2048 / load.bytes, 0.01);
+    EXPECT_NEAR(load.overfetch(32), 32.0 * std::ssize(sectors) / 2048 / load.bytes, 0.01);
   }
 }
 

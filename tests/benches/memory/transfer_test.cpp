@@ -35,15 +35,17 @@ TEST(Transfer, HasARowForEachPeerOrOneThatIsSkipped) {
   EXPECT_EQ(cases[0].id, "transfer/direction=peer/peer=1/engine=copy/size=67108864");
   EXPECT_EQ(to_text(cases[0].body.metrics["link"]), "NVLink");
   EXPECT_EQ(to_text(cases[1].body.metrics["link"]), "host");
-  EXPECT_THAT(complaint([&] { return plan(transfer_benchmark(), device, {{"peer", {"0"}}}); }),
-              HasSubstr("--peer: 0 is not another GPU"));
+  EXPECT_THAT(
+      error_message_of([&] { return plan(transfer_benchmark(), device, {{"peer", {"0"}}}); }),
+      HasSubstr("--peer: 0 is not another GPU"));
 }
 
 TEST(Transfer, RefusesToPinMostOfTheHost) {
   Device device = card("h100-sxm");
   device.condition.host_bytes = std::int64_t{16} << 30;
-  EXPECT_THAT(complaint([&] { return plan(transfer_benchmark(), device, {{"size", {"5GiB"}}}); }),
-              HasSubstr("needs 10 GiB, which is over half"));
+  EXPECT_THAT(
+      error_message_of([&] { return plan(transfer_benchmark(), device, {{"size", {"5GiB"}}}); }),
+      HasSubstr("needs 10 GiB, which is over half"));
 }
 
 class Numa : public ::testing::Test {

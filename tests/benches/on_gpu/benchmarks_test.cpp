@@ -124,7 +124,7 @@ TEST_F(Benchmarks, ALinkUnderLoadIsWithinWhatItsEndsSupport) {
 TEST_F(Benchmarks, TwiceTheWorkTakesTwiceTheTime) {
   const Launch work = stopwatch->busy_work();
   Harness harness(*stopwatch, {}, "test");
-  harness.bring_clock_up();
+  harness.warm_up_clock();
   const auto cycles = [&](int times) {
     return harness
         .measure([&](StreamRef stream, std::int64_t repeats) { work(stream, times * repeats); })

@@ -51,11 +51,11 @@ class Idler : public FakeStopwatch {
 
   Batch time(const Launch& launch, std::int64_t repeats, int count,
              const Untimed& untimed) override {
-    bool is_lead = !untimed.reset;
-    const auto lead_only = [&](StreamRef stream, std::int64_t asked) {
-      if (std::exchange(is_lead, false)) launch(stream, asked);
+    bool is_warmup = !untimed.reset;
+    const auto warmup_only = [&](StreamRef stream, std::int64_t asked) {
+      if (std::exchange(is_warmup, false)) launch(stream, asked);
     };
-    return FakeStopwatch::time(lead_only, repeats, count, untimed);
+    return FakeStopwatch::time(warmup_only, repeats, count, untimed);
   }
 };
 

@@ -19,11 +19,11 @@ TEST(BatchedGemm, TakesSidesAsLargeAsMemoryHolds) {
   EXPECT_EQ(plan_batch("16,128256,53248").work, 2.0 * 16 * 128256 * 53248);
   // C alone is most of the memory.
   EXPECT_EQ(plan_batch("90000,90000,1").work, 2.0 * 90000 * 90000);
-  EXPECT_THAT(complaint([] { return plan_batch("128256,128256,8"); }),
+  EXPECT_THAT(error_message_of([] { return plan_batch("128256,128256,8"); }),
               HasSubstr("the batch needs 126.7 GiB"));
-  EXPECT_THAT(complaint([] { return plan_batch("m,n,k,count\n2e9,2e9,2e9,1000"); }),
+  EXPECT_THAT(error_message_of([] { return plan_batch("m,n,k,count\n2e9,2e9,2e9,1000"); }),
               HasSubstr("the batch needs over 1 EiB"));
-  EXPECT_THAT(complaint([] {
+  EXPECT_THAT(error_message_of([] {
                 return plan(batched_gemm_benchmark(), card("h100-sxm"),
                             {{"shapes", {"equal"}}, {"max-size", {"2000000000"}}});
               }),

@@ -144,15 +144,16 @@ TEST(MatrixMarket, ReadsAGzippedFileOfManyBlocksAndRefusesOneThatIsCutOff) {
   while (sample.text.size() < 2'500'000) sample = random_file(random, 400'000);
   const std::string packed = compressed(sample.text);
   EXPECT_EQ(cells_of(read(packed)), sample.cells);
-  EXPECT_THAT(complaint([&] { return read(packed.substr(0, packed.size() - 5)); }),
+  EXPECT_THAT(error_message_of([&] { return read(packed.substr(0, packed.size() - 5)); }),
               AllOf(HasSubstr(".txt"), HasSubstr("unexpected end")));
 }
 
 TEST(MatrixMarket, BlamesAWrongChecksumAndNotTheLineThatItSpoilt) {
   std::string packed = compressed(kGeneral + std::string("2 x 1") + std::string(3 << 20, '\n'));
-  EXPECT_THAT(complaint([&] { return read(packed); }), HasSubstr(":2: the number of columns"));
+  EXPECT_THAT(error_message_of([&] { return read(packed); }),
+              HasSubstr(":2: the number of columns"));
   packed[packed.size() - 8] ^= 1;
-  EXPECT_THAT(complaint([&] { return read(packed); }), HasSubstr("damaged"));
+  EXPECT_THAT(error_message_of([&] { return read(packed); }), HasSubstr("damaged"));
 }
 
 TEST(MatrixMarket, FindsTheMatrixInAnArchiveOfTheCollection) {
@@ -167,10 +168,11 @@ TEST(MatrixMarket, FindsTheMatrixInAnArchiveOfTheCollection) {
                 ElementsAre(2))
         << path;
   }
-  EXPECT_THAT(complaint([&] { return values({{"a/a_b.mtx", holding(1)}}); }),
+  EXPECT_THAT(error_message_of([&] { return values({{"a/a_b.mtx", holding(1)}}); }),
               HasSubstr("has no NAME/NAME.mtx"));
-  EXPECT_THAT(complaint([&] { return values({{"a_b.mtx", holding(1)}, {"a.mtx", holding(2)}}); }),
-              HasSubstr("has both a_b.mtx and a.mtx"));
+  EXPECT_THAT(
+      error_message_of([&] { return values({{"a_b.mtx", holding(1)}, {"a.mtx", holding(2)}}); }),
+      HasSubstr("has both a_b.mtx and a.mtx"));
 }
 
 /// Reads under a limit on the address space that rises until it is enough. Returns whether it
@@ -241,7 +243,8 @@ TEST(MatrixMarket, NamesTheLineAndTheCause) {
       {general + "2 2 1\n1 1 1\n2 2 1", ":4: there are more entries than the 1"},
       {general + std::string(3 << 20, '1'), ":2: the line is over the limit"}};
   for (const auto& fault : faults)
-    EXPECT_THAT(complaint([&] { return read(fault.first); }), HasSubstr(".txt" + fault.second));
+    EXPECT_THAT(error_message_of([&] { return read(fault.first); }),
+                HasSubstr(".txt" + fault.second));
 }
 
 TEST(MatrixMarket, GivesASoundMatrixOrAnErrorForAnyDamage) {

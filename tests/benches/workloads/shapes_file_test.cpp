@@ -20,7 +20,8 @@ void expect_to_read(const std::vector<std::string>& files) {
 
 void expect_to_refuse(const std::vector<std::pair<std::string, std::string>>& faults) {
   for (const auto& fault : faults)
-    EXPECT_THAT(complaint([&] { return read(fault.first); }), HasSubstr(".txt" + fault.second));
+    EXPECT_THAT(error_message_of([&] { return read(fault.first); }),
+                HasSubstr(".txt" + fault.second));
 }
 
 TEST(ShapeFiles, ReadAsPeopleSaveThem) {

@@ -144,12 +144,12 @@ TEST(SparseProblem, SeesAPieceThatIsLostFromAVeryLongRow) {
 TEST(SparseProblem, SkipsATypeThatCannotHoldItsValues) {
   SparseProblem problem(std::make_shared<Csr>(assemble(1, 1, {{0, 0, 1e100}})), 1);
   EXPECT_THAT(problem.values<double>(), ElementsAre(1e100));
-  EXPECT_THAT(complaint<CannotRun>([&] { return problem.values<float>(); }),
+  EXPECT_THAT(error_message_of<CannotRun>([&] { return problem.values<float>(); }),
               HasSubstr("too large"));
 
   SparseProblem imaginary(std::make_shared<Csr>(Csr{1, 1, {0, 1}, {0}, {0}, {1e100}}), 1);
   EXPECT_EQ(imaginary.values<Complex<double>>().at(0).imag, 1e100);
-  EXPECT_THAT(complaint<CannotRun>([&] { return imaginary.values<Complex<float>>(); }),
+  EXPECT_THAT(error_message_of<CannotRun>([&] { return imaginary.values<Complex<float>>(); }),
               HasSubstr("too large"));
 }
 

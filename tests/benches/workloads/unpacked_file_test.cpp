@@ -55,12 +55,12 @@ TEST(UnpackedFile, RefusesAFileThatIsCutOffAnywhere) {
        {compressed(bytes, kFilters[0]), compressed(bytes, kFilters[1]),
         compressed(bytes, kFilters[2]), compressed(tar({{"a", bytes}}))}) {
     for (std::size_t size = kSignatureBytes; size < whole.size(); ++size) {
-      ASSERT_THAT(complaint([&] { return unpack(whole.substr(0, size)); }),
+      ASSERT_THAT(error_message_of([&] { return unpack(whole.substr(0, size)); }),
                   HasSubstr(".txt: the file is damaged or cut off"))
           << size << " of " << whole.size();
     }
   }
-  EXPECT_THAT(complaint([&] { return unpack(tar({{"a", bytes}}).substr(0, 700)); }),
+  EXPECT_THAT(error_message_of([&] { return unpack(tar({{"a", bytes}}).substr(0, 700)); }),
               HasSubstr("cut off"));
 }
 
@@ -85,10 +85,11 @@ TEST(UnpackedFile, NeverGivesOtherBytesForAFlippedBit) {
 }
 
 TEST(UnpackedFile, SaysWhyThereIsNothingToRead) {
-  EXPECT_THAT(complaint([] { return unpack(tar({{"a", "1"}, {"b", "2"}})); }),
+  EXPECT_THAT(error_message_of([] { return unpack(tar({{"a", "1"}, {"b", "2"}})); }),
               HasSubstr("has both a and b"));
-  EXPECT_THAT(complaint([] { return unpack(tar({{"a/", ""}})); }), HasSubstr("has no file"));
-  EXPECT_THAT(complaint([] { return UnpackedFile("/", {}); }), HasSubstr("/: Is a directory"));
+  EXPECT_THAT(error_message_of([] { return unpack(tar({{"a/", ""}})); }), HasSubstr("has no file"));
+  EXPECT_THAT(error_message_of([] { return UnpackedFile("/", {}); }),
+              HasSubstr("/: Is a directory"));
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ TEST(Spmv, SkipsOnlyTheSortedCopyWhereOneMatrixFits) {
 
 TEST(Workloads, RefuseWhatCannotBeDone) {
   const auto refusal = [](const Benchmark& benchmark, const AxisTexts& given) {
-    return complaint([&] { return on_h100(benchmark, given); });
+    return error_message_of([&] { return on_h100(benchmark, given); });
   };
   EXPECT_THAT(refusal(spmv_benchmark(), {{"matrix", {"stensil"}}}), HasSubstr("stencil"));
   EXPECT_THAT(refusal(spmv_benchmark(), {{"matrix", {"no/such.mtx"}}}), HasSubstr("No such file"));
@@ -91,9 +91,9 @@ TEST(Workloads, RefuseWhatCannotBeDone) {
 
   Device device = card("h100-sxm");
   device.condition.host_bytes = 1 << 30;
-  EXPECT_THAT(
-      complaint([&] { return plan(gemm_benchmark(), device, {{"memory-limit", {"1GiB"}}}); }),
-      HasSubstr("host"));
+  EXPECT_THAT(error_message_of(
+                  [&] { return plan(gemm_benchmark(), device, {{"memory-limit", {"1GiB"}}}); }),
+              HasSubstr("host"));
 }
 
 TEST(Workloads, StandUnderTheLowerRoof) {

@@ -31,9 +31,9 @@ TEST(Nvml, ReadsTheGpuAtTheGivenAddressAndNotItsNeighbour) {
 }
 
 TEST(Nvml, SeesOthersAtWorkOnlyWhereThereAreOthersAndWork) {
-  EXPECT_FALSE(gpu::Telemetry("alone").condition().worked_by_others);
-  EXPECT_FALSE(gpu::Telemetry("held").condition().worked_by_others);
-  EXPECT_TRUE(gpu::Telemetry("shared").condition().worked_by_others);
+  EXPECT_FALSE(gpu::Telemetry("alone").condition().used_by_other_process);
+  EXPECT_FALSE(gpu::Telemetry("held").condition().used_by_other_process);
+  EXPECT_TRUE(gpu::Telemetry("shared").condition().used_by_other_process);
 }
 
 TEST(Nvml, KnowsNothingOfAGpuThatItCannotFind) {

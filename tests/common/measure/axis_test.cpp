@@ -28,7 +28,7 @@ TEST(Axis, NamesIgnoreLetterCase) {
 
 TEST(Axis, BadValuesAreNamed) {
   const auto refusal = [](const Axis& axis, const std::string& text) {
-    return complaint([&] { return parse_values(axis, {text}); });
+    return error_message_of([&] { return parse_values(axis, {text}); });
   };
   EXPECT_EQ(refusal(width_axis(), "48"), "--width: unknown value '48'; choose from 32, 64, 128");
   EXPECT_THAT(refusal(kStride, "1,,2"), HasSubstr("a value is missing"));
@@ -67,15 +67,16 @@ TEST(Selection, OneAxisCanReplaceAnother) {
   const auto cases = plan(banks_benchmark(), card("h100-sxm"), {{"lanes", {"0..31", "1..32"}}});
   ASSERT_EQ(cases.size(), 12U);
   EXPECT_FALSE(cases[0].params.has("stride"));
-  EXPECT_EQ(complaint([] {
+  EXPECT_EQ(error_message_of([] {
               return Selection(banks_benchmark(), {{"lanes", {"0..31"}}, {"stride", {"1"}}});
             }),
             "give --stride or --lanes, not both");
 }
 
 TEST(Selection, RefusesTooManyCases) {
-  EXPECT_THAT(complaint([] { return Selection(banks_benchmark(), {{"stride", {"0..2000"}}}); }),
-              HasSubstr("over 10000 cases"));
+  EXPECT_THAT(
+      error_message_of([] { return Selection(banks_benchmark(), {{"stride", {"0..2000"}}}); }),
+      HasSubstr("over 10000 cases"));
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ TEST(Harness, StopsEarlyWhenSteadyAndOnTimeWhenNoisy) {
 
 TEST(Harness, ImpossibleTimesAreErrors) {
   const auto error = [](const FakeGpu& gpu) {
-    return complaint<GpuError>([&] { return measure(gpu); });
+    return error_message_of<GpuError>([&] { return measure(gpu); });
   };
   for (const double seconds : {0.0, -1.0, std::nan("")}) {
     EXPECT_THAT(error({.seconds = [=](std::int64_t, int) { return seconds; }}),
@@ -96,7 +96,7 @@ TEST(Harness, PicksTheFastestCandidate) {
 TEST(Harness, WaitsForTheClockToStopRising) {
   FakeStopwatch ramp(
       {.clock_hz = [](int sample) { return std::min(345e6 + 50e6 * sample, 1980e6); }});
-  Harness(ramp, {}, "").bring_clock_up();
+  Harness(ramp, {}, "").warm_up_clock();
   EXPECT_GE(ramp.samples, 33);
   EXPECT_LE(ramp.samples, 45);
 }
@@ -106,7 +106,7 @@ TEST(Harness, ProfilingLaunchesOnceInANamedRange) {
   Harness harness(stopwatch, {.profile = true}, "the/id");
   int launches = 0;
   const std::vector<Launch> candidates(2, [&](StreamRef, std::int64_t) { ++launches; });
-  harness.bring_clock_up();
+  harness.warm_up_clock();
   EXPECT_FALSE(harness.measure(candidates.at(harness.fastest(candidates))).seconds);
   EXPECT_EQ(launches, 1);
   EXPECT_EQ(stopwatch.samples, 0);

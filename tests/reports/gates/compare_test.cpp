@@ -183,9 +183,9 @@ TEST(Compare, PassesOnSmokesVerdictAndARunsError) {
 }
 
 TEST(Compare, NoOverlapIsAnError) {
-  EXPECT_THAT(
-      complaint([] { return compared(recorded_rows({"shmem/"}), recorded_rows({"global/"})); }),
-      HasSubstr("no measured row in common"));
+  EXPECT_THAT(error_message_of(
+                  [] { return compared(recorded_rows({"shmem/"}), recorded_rows({"global/"})); }),
+              HasSubstr("no measured row in common"));
 }
 
 }  // namespace

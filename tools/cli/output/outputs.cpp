@@ -68,8 +68,8 @@ ExitCode Outputs::write(const Document& document, bool partial) const {
   // Files come first, because a closed pipe on stdout ends the process.
   for (const auto& [format, file] : files_) {
     try {
-      const auto text = within_memory("writing " + file.path(),
-                                      [&, &as = format] { return render(document, as); });
+      const auto text = with_oom_context("writing " + file.path(),
+                                         [&, &as = format] { return render(document, as); });
       write_file(file, format, text, partial);
     } catch (const InputError& error) {
       console_.complain(error.what());
@@ -79,7 +79,7 @@ ExitCode Outputs::write(const Document& document, bool partial) const {
   console_.out << (on_stdout_ ? render(document, *on_stdout_)
                               : to_terminal(document.page, console_.colour));
   if (!console_.out.flush()) console_.complain("cannot write to stdout");
-  return complete && console_.out ? document.code : graver(document.code, ExitCode::bad_input);
+  return complete && console_.out ? document.code : more_severe(document.code, ExitCode::bad_input);
 }
 
 void Outputs::write_file(const OutputFile& file, Format format, const std::string& text,

@@ -61,7 +61,7 @@ ExitCode measure(const Request& request, const Session& session, const Outputs& 
       session.console.complain(fmt::format("{}: {}", running.value_or("set-up"), kDidNotStop));
       finish(report);
     });
-    carry_out(request, session, live);
+    run_gpu_command(request, session, live);
   } catch (const NoGpuError& no_gpu) {
     if (!is_smoke) throw;
     error = describe(no_gpu);
@@ -75,7 +75,7 @@ ExitCode measure(const Request& request, const Session& session, const Outputs& 
     report.run.error = running ? *running + ": " + *error : *error;
     session.console.complain(*report.run.error);
   }
-  return graver(code, finish(report));
+  return more_severe(code, finish(report));
 }
 
 }  // namespace gpubench

@@ -116,7 +116,7 @@ void check_health(const std::vector<Device>& devices, const Settings& settings,
 
 }  // namespace
 
-void carry_out(const Request& request, const Session& session, LiveReport& live) {
+void run_gpu_command(const Request& request, const Session& session, LiveReport& live) {
   const std::vector<Device> devices = find_devices(request, session.table, session.backend);
   const bool is_smoke = request.command == Request::Command::smoke;
   Settings settings = request.settings;

@@ -26,7 +26,7 @@ struct EndedEarly : std::runtime_error {
 
 /// Runs a GPU command, adding its devices and rows to `live`. Every device is planned and opened
 /// before any case runs, so that a bad request fails at once.
-void carry_out(const Request& request, const Session& session, LiveReport& live);
+void run_gpu_command(const Request& request, const Session& session, LiveReport& live);
 
 /// Calls each benchmark's `conclude` on its rows from each device.
 void conclude(const Request& request, Report& report);

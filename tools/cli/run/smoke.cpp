@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/errors.hpp"
 #include "common/base/text.hpp"
 #include "common/measure/runner.hpp"
 #include "reports/gates/health.hpp"
@@ -26,8 +27,13 @@ AxisTexts axes_in(const std::string& id) {
 std::vector<PlannedCase> plan_rows(const Device& device, std::span<const Benchmark> benchmarks) {
   std::vector<PlannedCase> cases;
   for (const Benchmark& benchmark : benchmarks) {
-    for (const SmokeRow& wanted : benchmark.description.smoke)
+    for (const SmokeRow& wanted : benchmark.description.smoke) {
       cases.push_back(Selection(benchmark, axes_in(wanted.row)).plan(device).front());
+      // The floors find the row by its id, so another spelling would leave it unjudged.
+      if (cases.back().id != benchmark.name + '/' + wanted.row)
+        throw InputError("the smoke row '" + wanted.row + "' must be written as in " +
+                         cases.back().id);
+    }
   }
   return cases;
 }
@@ -50,7 +56,7 @@ SmokeResult run_smoke(const Device& device, std::span<const Benchmark> benchmark
   };
 
   // A process that only copies takes no time slices, so only the driver sees it.
-  Observations seen{.shared_with_others = device.condition.worked_by_others || is_shared()};
+  Observations seen{.shared_with_others = device.condition.used_by_other_process || is_shared()};
   ClockKeeper clock(device);
   std::vector<Result> rows = run_cases(device, cases, backend, settings, on_start, clock);
   for (std::size_t i = 0; i < rows.size(); ++i) {

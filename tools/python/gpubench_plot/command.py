@@ -20,7 +20,11 @@ MOST_RUNS = 10
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="gpubench-plot", description="Draws gpubench results.")
     parser.add_argument(
-        "results", nargs="+", type=Path, metavar="RESULT.json", help="several overlay"
+        "results",
+        nargs="+",
+        type=Path,
+        metavar="RESULT.json",
+        help="several are drawn on the same axes",
     )
     parser.add_argument(
         "-o",
