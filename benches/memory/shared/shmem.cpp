@@ -91,9 +91,9 @@ Case plan(const Device& device, const Fields& params) {
 
 Description description() {
   return {.metrics = {{"bytes_per_clock_per_sm", "B/clk/SM", Notation::one_decimal}},
-          .headlines = {{"Shared load", "mode=load/"},
-                        {"Shared store", "mode=store/", {}, true},
-                        {"Shared mixed", "mode=mixed/", {}, true}},
+          .headlines = {{"Shared memory load", "mode=load/"},
+                        {"Shared memory store", "mode=store/", {}, true},
+                        {"Shared memory mixed", "mode=mixed/", {}, true}},
           .smoke = {{"mode=load/width=128", SmokeRow::Part::shared}},
           .plot = std::nullopt};
 }

@@ -44,7 +44,7 @@ TEST(Energy, IsNullWithAReasonWhenTheCounterIsMissingOrStuck) {
   for (const FakeGpu& gpu : {FakeGpu{}, FakeGpu{.watts = 0}}) {
     const Fields metrics = metrics_with_energy(gpu);
     EXPECT_TRUE(metrics.has("watts") && metrics["watts"] == Value());
-    EXPECT_THAT(to_text(metrics["energy_reason"]), HasSubstr("no energy counter"));
+    EXPECT_THAT(to_text(metrics["energy_reason"]), HasSubstr("energy counter is missing"));
   }
 }
 
