@@ -51,6 +51,6 @@ Case plan(const Device& device, const Fields& params) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const Axis n{.name = "n", .help = "Elements", .kind = Axis::Kind::count, .defaults = "16M..256M"};
+  const Axis n{.name = "n", .help = "Elements", .kind = Axis::Kind::count, .defaults = "32M..256M"};
   return run(argc, argv, {{.name = "saxpy", .summary = "z = a x + y", .axes = {n}, .plan = plan}});
 }
