@@ -95,11 +95,15 @@ constexpr auto names_of(SmokeRow::Part /*tag*/) {
 struct Plot {
   enum class Scale : std::uint8_t { linear, log, categories };
   /// What is drawn behind the points.
-  enum class Guide : std::uint8_t { none, peak, roofline };
+  enum class Guide : std::uint8_t {
+    none,
+    peak,
+    roofline,
+    levels,  ///< A horizontal line for each row that has no `x`.
+  };
 
   std::string title;
-  /// The x axis: a parameter or a metric, or several parameters for categories. Rows without it are
-  /// drawn as horizontal lines.
+  /// The x axis: a parameter or a metric, or several parameters for categories.
   std::vector<std::string> x;
   std::string x_label;
   Scale x_scale = Scale::log;
@@ -112,7 +116,9 @@ struct Plot {
   std::string point_label;  ///< A parameter that is written beside each point.
 };
 constexpr auto names_of(Plot::Scale /*tag*/) { return std::array{"linear", "log", "categories"}; }
-constexpr auto names_of(Plot::Guide /*tag*/) { return std::array{"none", "peak", "roofline"}; }
+constexpr auto names_of(Plot::Guide /*tag*/) {
+  return std::array{"none", "peak", "roofline", "levels"};
+}
 
 struct Description {
   std::vector<Quantity> metrics;  ///< In the order of their columns.

@@ -17,7 +17,8 @@
 namespace gpubench {
 namespace {
 
-struct Line : RowPair, Ruling {
+struct Line : Ruling {
+  RowPair rows;
   Value base_value;
   Value fresh_value;
 };
@@ -34,7 +35,7 @@ Line judge(const RowPair& pair, double threshold, bool gpu_was_busy) {
   const auto value_of = [](const Result* row) { return row ? or_null(row->value) : Value(); };
   const auto unpaired = [&](Change change, const std::optional<std::string>& doubt = {}) {
     return Line{
-        pair, {.change = change, .doubt = doubt}, value_of(pair.base), value_of(pair.fresh)};
+        {.change = change, .doubt = doubt}, pair, value_of(pair.base), value_of(pair.fresh)};
   };
   const bool has_base = pair.base != nullptr && pair.base->value > 0;
   if (pair.fresh == nullptr)
@@ -54,7 +55,7 @@ Line judge(const RowPair& pair, double threshold, bool gpu_was_busy) {
 
   const Figure before = Figure::of(base, fresh);
   const Figure after = Figure::of(fresh, base);
-  Line line{pair, judge_loss(fresh.unit, before, after, threshold), before.value, after.value};
+  Line line{judge_loss(fresh.unit, before, after, threshold), pair, before.value, after.value};
   const Result& doubtful = fresh.status == Status::suspect ? fresh : base;
   if (doubtful.status == Status::suspect || gpu_was_busy) {
     line.change = Change::undecided;
@@ -110,7 +111,7 @@ void add_unjudged_gpus(const Report& base, const Report& fresh, const std::vecto
                        std::vector<Finding>& findings) {
   std::set<std::int64_t> judged;
   for (const Line& line : lines) {
-    if (line.change < Change::unjudged) judged.insert(line.device);
+    if (line.change < Change::unjudged) judged.insert(line.rows.device);
   }
   for (const DeviceRecord& device : fresh.devices) {
     if (judged.contains(device.index)) continue;
@@ -152,11 +153,11 @@ std::vector<std::string> hardware_notes(const Report& base, const Report& fresh)
 std::string format_gain(double lost) { return fmt::format("{:+.1f}%", 0 - 100 * lost); }
 
 void add_table_row(const Line& line, Section& section) {
-  const Quantity unit = unit_of(line.either());
+  const Quantity unit = unit_of(line.rows.either());
   Tone tone = exit_code(line.change) == ExitCode::ok ? Tone::good : Tone::bad;
   if (line.change >= Change::unjudged) tone = Tone::plain;
-  section.add_row({{std::to_string(line.device)},
-                   {short_name(line.either())},
+  section.add_row({{std::to_string(line.rows.device)},
+                   {short_name(line.rows.either())},
                    {show(line.base_value, unit)},
                    {show(line.fresh_value, unit)},
                    {unit.label},
@@ -174,7 +175,7 @@ std::string tally(const std::vector<Line>& lines) {
     std::set<std::string> benchmarks;
     for (const Line& line : lines) {
       if (line.change == change && change >= Change::skipped)
-        benchmarks.insert(line.either().benchmark);
+        benchmarks.insert(line.rows.either().benchmark);
     }
     const std::string where =
         benchmarks.empty() ? "" : fmt::format(" ({})", fmt::join(benchmarks, ", "));
@@ -204,7 +205,7 @@ Section table_of(const std::vector<Line>& lines, std::size_t fresh_rows, double 
     if (stands_out || (line.change >= Change::missing ? lines.size() : fresh_rows) <= kShownWhole)
       add_table_row(line, section);
     if (line.doubt && section.notes.size() < kShownDoubts)
-      section.notes.push_back(fmt::format("{}: {}", short_name(line.either()), *line.doubt));
+      section.notes.push_back(fmt::format("{}: {}", short_name(line.rows.either()), *line.doubt));
   }
   section.notes.push_back(tally(lines));
   const auto excused = std::ranges::count_if(lines, [&](const Line& line) {
@@ -218,16 +219,16 @@ Section table_of(const std::vector<Line>& lines, std::size_t fresh_rows, double 
 }
 
 Fields record_of(const Line& line) {
-  return {{"device", line.device},          {"id", line.either().id},
+  return {{"device", line.rows.device},     {"id", line.rows.either().id},
           {"change", name_of(line.change)}, {"base", line.base_value},
-          {"new", line.fresh_value},        {"unit", line.either().unit},
+          {"new", line.fresh_value},        {"unit", line.rows.either().unit},
           {"loss", or_null(line.loss)},     {"allowed_loss", or_null(line.allowed)},
           {"doubt", or_null(line.doubt)}};
 }
 
 TestCase test_of(const Line& line) {
-  TestCase test{fmt::format("device {}: {}", line.device, line.either().benchmark),
-                line.either().id, TestCase::Verdict::pass, name_of(line.change)};
+  TestCase test{fmt::format("device {}: {}", line.rows.device, line.rows.either().benchmark),
+                line.rows.either().id, TestCase::Verdict::pass, name_of(line.change)};
   if (line.loss) test.message += ": " + format_gain(*line.loss);
   if (line.doubt) test.message += "; " + *line.doubt;
   if (line.change >= Change::unjudged) test.verdict = TestCase::Verdict::skipped;
@@ -242,8 +243,8 @@ Document compare(const Report& base, const Report& fresh, double threshold) {
   std::vector<Finding> findings;
   add_run_problems(fresh, false, findings);
   const auto overlaps = [](const Line& line) {
-    return line.base != nullptr && line.base->value && line.fresh != nullptr &&
-           line.fresh->status != Status::planned;
+    return line.rows.base != nullptr && line.rows.base->value && line.rows.fresh != nullptr &&
+           line.rows.fresh->status != Status::planned;
   };
   if (findings.empty() && std::ranges::none_of(lines, overlaps))
     throw InputError("BASE and NEW have no measured row in common");

@@ -213,9 +213,10 @@ Health HealthJudge::conclude(std::span<const Result> rows, const Observations& s
     if (row.status == Status::failed || row.status == Status::error) {
       // After an error, the later rows only repeat it.
       if (wrong.empty()) wrong.push_back(trouble);
-    } else if (seen.shared_with_others) {
       continue;
-    } else if (row.status != Status::passed) {
+    }
+    if (seen.shared_with_others) continue;
+    if (row.status != Status::passed) {
       doubts.push_back(trouble);
     } else if (is_unsteady(row)) {
       doubts.push_back(fmt::format("{} is unsteady: its samples spread by {}", row.id,

@@ -30,11 +30,16 @@ struct RowSelection {
       }
       if (option.empty()) name = word;
       if (option.empty() || std::ranges::count(kChoosingNoRows, option) > 0) continue;
-      Names& values = option == "only" ? only : (option == "skip" ? skip : axes[option]);
+      Names& values = values_of(option);
       // Input files are compared by name without their folder, as in a row's id.
       for (const std::string_view value : split(word, ','))
         if (!value.empty()) values.emplace(trim(value.substr(value.rfind('/') + 1)));
     }
+  }
+
+  Names& values_of(const std::string& option) {
+    if (option == "only") return only;
+    return option == "skip" ? skip : axes[option];
   }
 
   std::string name;

@@ -166,6 +166,7 @@ Description description() {
                        .y_scale = Plot::Scale::log,
                        .panels = {"n", "inputs"},
                        .curves = {"kernel", "type", "memory-limit"},
+                       .guide = Plot::Guide::levels,
                        .point_label = "threshold"}};
 }
 

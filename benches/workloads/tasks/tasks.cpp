@@ -91,7 +91,8 @@ Description description() {
                        .x = {"tile"},
                        .y_scale = Plot::Scale::log,
                        .panels = {"n"},
-                       .curves = {"kernel"}}};
+                       .curves = {"kernel"},
+                       .guide = Plot::Guide::levels}};
 }
 
 }  // namespace

@@ -102,7 +102,8 @@ Description description() {
                        .x = {"tile"},
                        .y_scale = Plot::Scale::log,
                        .panels = {"type", "n"},
-                       .curves = {"kernel", "diagonal"}}};
+                       .curves = {"kernel", "diagonal"},
+                       .guide = Plot::Guide::levels}};
 }
 
 }  // namespace

@@ -143,13 +143,13 @@ std::vector<Batch> Harness::sample_whole_periods(const Launch& launch, Timing& t
   constexpr double kPeriodSeconds = 1;
   const auto run_for = [&](double seconds) {
     std::vector<Batch> batches;
-    for (double spent = 0; spent < seconds - kBurstSeconds / 2;
-         spent += batches.back().host_seconds) {
+    for (double spent = 0; spent < seconds - kBurstSeconds / 2;) {
       const double fitting =
           std::round(kBurstSeconds / latest_repeat_seconds_ / static_cast<double>(timing.repeats));
       batches.push_back(take(launch, timing.repeats,
                              static_cast<int>(std::clamp<double>(fitting, 1, kBatchSamples)),
                              untimed));
+      spent += batches.back().host_seconds;
     }
     return batches;
   };

@@ -47,6 +47,7 @@ class BenchmarkFigure:
             for row in run.select(self.benchmark)
             if (self.y(row) or row.estimate or row.number(self.spec.model) or 0) > 0
             and not row.per_sm
+            and (self.has_x(row) or self.spec.guide == "levels")
         ]
 
     def has_x(self, row: Row) -> bool:
@@ -82,7 +83,7 @@ class BenchmarkFigure:
         return "\n".join(line(name) for name in self.spec.x if name in row.params)
 
     def panel_titles(self, runs: list[Run]) -> list[str]:
-        rows = (row for run in runs for row in self.rows(run) if self.has_x(row))
+        rows = (row for run in runs for row in self.rows(run))
         return list(dict.fromkeys(self.words(row, self.spec.panels) for row in rows))[:MOST_PANELS]
 
     def draw(self, figure: SubFigure, runs: list[Run]) -> None:
@@ -113,7 +114,7 @@ class BenchmarkFigure:
         elif self.spec.x_scale == "categories":
             axes.tick_params(axis="x", labelsize="small")
         if self.spec.y_scale == "log":
-            use_log_y(axes)
+            use_log_y(axes, base=2 if self.spec.model else 10)
         else:
             axes.set_ylim(0, None)
 
@@ -121,8 +122,7 @@ class BenchmarkFigure:
         self, axes: Axes, rows: list[Row], colour: str, styles: Styles, name: str
     ) -> None:
         for row in rows:
-            # With a model, rows that lack x are unrelated experiments, so they get no line.
-            if (y := self.y(row)) and not self.spec.model:
+            if y := self.y(row):
                 axes.axhline(y, color=colour, linestyle=styles.level(name), alpha=0.45)
 
     def draw_curve(

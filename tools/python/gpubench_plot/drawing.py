@@ -59,17 +59,19 @@ def coloured(runs: list[Run]) -> Iterator[tuple[str, Run]]:
 
 
 def use_log_x(axes: Axes, quantity: Quantity) -> None:
-    base = 10 if quantity.notation == "scientific" else 2
+    is_large_count = quantity.notation == "count" and axes.get_xlim()[1] > 1e5
+    base = 10 if quantity.notation == "scientific" or is_large_count else 2
     axes.set_xscale("log", base=base)
     axes.xaxis.set_major_locator(LogLocator(base=base, numticks=8))
     axes.xaxis.set_major_formatter(lambda x, _: quantity.format(x))
     axes.xaxis.set_minor_formatter(NullFormatter())
 
 
-def use_log_y(axes: Axes) -> None:
-    axes.set_yscale("log")
+def use_log_y(axes: Axes, base: int = 10) -> None:
+    axes.set_yscale("log", base=base)
     low, high = axes.get_ylim()
-    axes.yaxis.set_major_locator(LogLocator(subs=(1,) if high > 300 * low else (1, 2, 5)))
+    steps = (1,) if base == 2 or high > 300 * low else (1, 2, 5)
+    axes.yaxis.set_major_locator(LogLocator(base=base, subs=steps, numticks=9))
     axes.yaxis.set_major_formatter(lambda y, _: format_number(y))
     axes.yaxis.set_minor_formatter(NullFormatter())
 
