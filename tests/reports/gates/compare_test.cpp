@@ -1,6 +1,8 @@
 #include "reports/gates/compare.hpp"
 
+#include "benches/list.hpp"
 #include "tests/support/expect.hpp"
+#include "tests/support/fake_gpu.hpp"
 #include "tests/support/saved_runs.hpp"
 
 namespace gpubench::testing {
@@ -26,6 +28,18 @@ ExitCode after_scaling(const std::string& id, double factor, double spread = 0) 
     scale(row, factor);
     row.stats.value().spread = spread;
   });
+}
+
+/// The row is as `compute` gives it, whichever version made the recording.
+ExitCode after_scaling_settled_rate(double factor) {
+  Report base = recorded_rows({kTensor});
+  Result& row = base.results.at(0);
+  const auto planned = plan(compute_benchmark(), card("h100-sxm"), {{"type", {"tensor-fp16"}}});
+  row.variability = planned.at(0).body.variability;
+  row.metrics.set("burst", row.value.value());
+  Report fresh = base;
+  scale(fresh.results.at(0), factor);
+  return compared(base, fresh).code;
 }
 
 Report with_another_gpu(Report report) {
@@ -57,8 +71,8 @@ TEST(Compare, NoRowThatLostFifteenPercentIsTheSame) {
 }
 
 TEST(Compare, ALossInATensorRateOrInLargeCopiesIsNoPass) {
-  EXPECT_EQ(after_scaling(kTensor, 0.95), ExitCode::ok);
-  EXPECT_EQ(after_scaling(kTensor, 0.85), ExitCode::too_slow);
+  EXPECT_EQ(after_scaling_settled_rate(0.95), ExitCode::ok);
+  EXPECT_EQ(after_scaling_settled_rate(0.85), ExitCode::too_slow);
   EXPECT_EQ(after_scaling(kLargeCopy, 0.8), ExitCode::ok);
   EXPECT_EQ(after_scaling(kLargeCopy, 0.75), ExitCode::inconclusive);
   EXPECT_EQ(after_scaling(kLargeCopy, 0.1), ExitCode::inconclusive);
