@@ -14,7 +14,7 @@ if (($# > 0)); then
   exec "$build/gpubench" "$@"
 fi
 
-# A program with this one benchmark takes a third of the time to build.
+# A program with this one benchmark is built long before the whole one.
 cmake --build "$build" --target first_figure >&2
 shmem=$build/tools/first_figure
 status=0
