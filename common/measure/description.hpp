@@ -69,7 +69,7 @@ struct Note {
 };
 constexpr auto names_of(Note::Kind /*tag*/) { return std::array{"line", "code", "bank-map"}; }
 
-/// A line in the summary of a GPU. It shows the matching row with the highest value, or the one
+/// A line in the summary of a GPU. It shows the matching row with the best value, or the one
 /// nearest to its `plateau_value` metric.
 struct Headline {
   std::string label;
