@@ -18,6 +18,9 @@ target_link_libraries(gpubench_library PRIVATE
   -pthread ${CMAKE_DL_LIBS})
 target_include_directories(gpubench_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tools/cli/include>)
+if(GPUBENCH_BACKEND STREQUAL hip-nvidia)
+  target_include_directories(gpubench_library SYSTEM PUBLIC ${HIP_INCLUDE_DIR})
+endif()
 target_compile_features(gpubench_library PUBLIC cxx_std_20)
 gpubench_require_cxx20(gpubench_library ${GPUBENCH_GPU_LANGUAGE})
 target_compile_options(gpubench_library PUBLIC
