@@ -7,6 +7,7 @@ if(CMAKE_HIP_COMPILER_LOADED)
 endif()
 set(GPUBENCH_BACKEND cuda CACHE STRING "cuda, hip, or hip-nvidia for HIP's NVIDIA platform")
 option(GPUBENCH_TESTS "Build the tests" OFF)
+option(GPUBENCH_UNITY_BUILD "Compile the library's files in groups, which halves its time" ON)
 option(GPUBENCH_WERROR "Treat compiler warnings as errors" $ENV{GPUBENCH_WERROR})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

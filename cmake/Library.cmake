@@ -8,11 +8,8 @@ find_package(nlohmann_json REQUIRED)
 gpubench_static_library(gpubench_library)
 add_library(gpubench::gpubench ALIAS gpubench_library)
 set_target_properties(gpubench_library PROPERTIES OUTPUT_NAME gpubench EXPORT_NAME gpubench)
-# Files that are compiled together share fmt's code, which halves a first build. CI lints each file
-# apart, and tests this through the example.
-if(NOT DEFINED ENV{CI})
-  set_target_properties(gpubench_library PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-endif()
+set_target_properties(gpubench_library PROPERTIES
+  UNITY_BUILD ${GPUBENCH_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 10)
 target_link_libraries(gpubench_library PRIVATE
   $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
   -pthread ${CMAKE_DL_LIBS})

@@ -18,7 +18,8 @@ endfunction()
 function(gpubench_pytest name path)
   add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${path}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES
+  # The cost makes these long tests start first.
+  set_tests_properties(${name} PROPERTIES COST 100
     ENVIRONMENT "GPUBENCH=$<TARGET_FILE:gpubench>;GPUBENCH_VENDOR=${GPUBENCH_VENDOR};PYTHONDONTWRITEBYTECODE=1"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in " ${ARGN})
 endfunction()

@@ -85,19 +85,12 @@ def test_gpubench_compares_and_plots_a_benchmark_that_it_does_not_know(saxpy, pr
     ],
     ids=["add_subdirectory", "FetchContent"],
 )
-def test_the_example_builds_with_the_sources_and_gets_only_the_library(
-    inclusion, tmp_path, monkeypatch
-):
-    monkeypatch.delenv("CI", raising=False)
+def test_the_example_compiles_with_the_sources_and_gets_only_the_library(inclusion, tmp_path):
     project = (EXAMPLE / "CMakeLists.txt").read_text()
     project = project.replace("find_package(gpubench REQUIRED)", inclusion)
     (tmp_path / "CMakeLists.txt").write_text(project)
     (tmp_path / "saxpy.cu").symlink_to(EXAMPLE / "saxpy.cu")
     configure(tmp_path, tmp_path / "build", PACKAGES_OF_WORKLOADS)
     run("ninja", "-C", tmp_path / "build", "CMakeFiles/saxpy.dir/saxpy.cu.o")
-    if "FetchContent" in inclusion and "-DGPU_LANGUAGE=CUDA" in CMAKE_ARGUMENTS:
-        # Compiling the library again takes a minute, so one case does it.
-        run("ninja", "-C", tmp_path / "build")
-        assert "3,352" in run(tmp_path / "build/saxpy", "--for", "h100-sxm")
     assert "benches" not in run("ninja", "-C", tmp_path / "build", "-t", "targets", "all")
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (tmp_path / "build/CMakeCache.txt").read_text()
