@@ -14,6 +14,25 @@
 #include "common/base/json_tree.hpp"
 
 namespace gpubench {
+namespace {
+
+/// The keys and indices that lead from `tree` to `value`, as in ".results[2].id". Only an error
+/// needs them, so they are searched for then, and reading does not pay for them.
+std::optional<std::string> path_to(const JsonTree& value, const JsonTree& tree) {
+  if (&tree == &value) return "";
+  if (const auto* array = std::get_if<JsonTree::Array>(&tree.value)) {
+    for (std::size_t i = 0; i < array->size(); ++i) {
+      if (const auto rest = path_to(value, (*array)[i])) return fmt::format("[{}]{}", i, *rest);
+    }
+  } else if (const auto* object = std::get_if<JsonTree::Object>(&tree.value)) {
+    for (const auto& [key, member] : *object) {
+      if (const auto rest = path_to(value, member)) return fmt::format(".{}{}", key, *rest);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::string read_start(const std::string& path, std::int64_t most) {
   return with_oom_context("reading " + path, [&] {
@@ -34,9 +53,8 @@ struct JsonNode::Document {
   JsonTree root;
 };
 
-JsonNode::JsonNode(std::shared_ptr<const Document> document, const JsonTree& value,
-                   std::string path)
-    : document_(std::move(document)), value_(&value), path_(std::move(path)) {}
+JsonNode::JsonNode(std::shared_ptr<const Document> document, const JsonTree& value)
+    : document_(std::move(document)), value_(&value) {}
 
 JsonNode JsonNode::parse(std::string_view text, const std::string& file) {
   if (trim(text).empty()) throw InputError(file + ": the file is empty");
@@ -46,7 +64,7 @@ JsonNode JsonNode::parse(std::string_view text, const std::string& file) {
   const auto document = with_oom_context("reading " + file, [&] {
     return std::make_shared<const Document>(Document{file, parse_json(text, file)});
   });
-  return {document, document->root, ""};
+  return {document, document->root};
 }
 
 JsonNode JsonNode::read(const std::string& path) {
@@ -94,7 +112,7 @@ std::vector<JsonNode> JsonNode::elements() const {
   expect(type() == Type::array, "an array");
   std::vector<JsonNode> nodes;
   for (const JsonTree& element : std::get<JsonTree::Array>(value_->value)) {
-    nodes.push_back({document_, element, fmt::format("{}[{}]", path_, nodes.size())});
+    nodes.push_back({document_, element});
   }
   return nodes;
 }
@@ -103,14 +121,14 @@ std::vector<std::pair<std::string, JsonNode>> JsonNode::members() const {
   expect(type() == Type::object, "an object");
   std::vector<std::pair<std::string, JsonNode>> nodes;
   for (const auto& [key, value] : std::get<JsonTree::Object>(value_->value))
-    nodes.emplace_back(key, member(key, value));
+    nodes.emplace_back(key, JsonNode(document_, value));
   return nodes;
 }
 
 std::optional<JsonNode> JsonNode::find(const std::string& key) const {
   expect(type() == Type::object, "an object");
   for (const auto& [name, value] : std::get<JsonTree::Object>(value_->value)) {
-    if (name == key) return member(key, value);
+    if (name == key) return JsonNode(document_, value);
   }
   return std::nullopt;
 }
@@ -129,11 +147,9 @@ void JsonNode::allow_only(const std::vector<std::string>& keys) const {
 const std::string& JsonNode::file() const { return document_->file; }
 
 void JsonNode::fail(std::string_view problem) const {
-  throw InputError(fmt::format("{}: {}{}{}", file(), path_, path_.empty() ? "" : ": ", problem));
-}
-
-JsonNode JsonNode::member(const std::string& key, const JsonTree& value) const {
-  return {document_, value, path_.empty() ? key : path_ + "." + key};
+  std::string path = path_to(*value_, document_->root).value();
+  if (path.starts_with('.')) path.erase(0, 1);
+  throw InputError(fmt::format("{}: {}{}{}", file(), path, path.empty() ? "" : ": ", problem));
 }
 
 void JsonNode::expect(bool holds, std::string_view expected) const {

@@ -57,13 +57,11 @@ class JsonNode {
  private:
   struct Document;
 
-  JsonNode(std::shared_ptr<const Document> document, const JsonTree& value, std::string path);
-  [[nodiscard]] JsonNode member(const std::string& key, const JsonTree& value) const;
+  JsonNode(std::shared_ptr<const Document> document, const JsonTree& value);
   void expect(bool holds, std::string_view expected) const;
 
   std::shared_ptr<const Document> document_;
   const JsonTree* value_;
-  std::string path_;
 };
 
 }  // namespace gpubench
