@@ -39,10 +39,10 @@ class TreeBuilder final : public nlohmann::json_sax<Json> {
 
   bool key(string_t& name) override {
     auto& members = std::get<JsonTree::Object>(open_.back().value);
-    if (std::ranges::count(members, name, &JsonTree::Object::value_type::first) > 0)
+    if (std::ranges::count(members, name, &JsonTree::Member::key) > 0)
       refuse(fmt::format("key '{}' appears twice", name));
     if (members.size() == kMaxKeys) refuse(fmt::format("an object has over {} keys", kMaxKeys));
-    members.emplace_back(name, JsonTree());
+    members.push_back({name});
     return true;
   }
 
@@ -62,7 +62,7 @@ class TreeBuilder final : public nlohmann::json_sax<Json> {
     } else if (auto* const elements = std::get_if<JsonTree::Array>(&open_.back().value)) {
       elements->push_back(std::move(tree));
     } else {
-      std::get<JsonTree::Object>(open_.back().value).back().second = std::move(tree);
+      std::get<JsonTree::Object>(open_.back().value).back().value = std::move(tree);
     }
     return true;
   }

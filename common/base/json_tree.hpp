@@ -5,18 +5,23 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <variant>
 #include <vector>
 
 namespace gpubench {
 
 struct JsonTree {
+  struct Member;
   using Array = std::vector<JsonTree>;
-  using Object = std::vector<std::pair<std::string, JsonTree>>;
+  using Object = std::vector<Member>;
 
   /// In the order of JsonNode::Type.
   std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object> value;
+};
+
+struct JsonTree::Member {
+  std::string key;
+  JsonTree value;
 };
 
 /// Throws InputError, which names `file`, for text that is not JSON, is nested too deep, or has an
