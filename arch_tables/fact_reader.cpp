@@ -92,6 +92,7 @@ void for_each_fact(Architecture& chip, Visit visit) {
   visit("dram_fetch_bytes", chip.dram_fetch_bytes, power_of_two(16, 1024));
   visit("l1_bytes_per_clock", chip.l1_bytes_per_clock, rate_up_to(16384));
   visit("l2_bytes_per_clock", chip.l2_bytes_per_clock, rate_up_to(1e6));
+  visit("l2_reference_bytes_per_clock", chip.l2_reference_bytes_per_clock, rate_up_to(1e6));
   visit("l2_bytes", chip.l2_bytes, cache_size);
   visit("last_level_cache_bytes", chip.last_level_cache_bytes, cache_size);
   for (std::size_t i = 0; i < chip.arithmetic_rates.size(); ++i) {

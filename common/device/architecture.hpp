@@ -112,6 +112,7 @@ struct Architecture {
   Fact<int> dram_fetch_bytes;                 ///< The smallest transfer from DRAM to L2.
   Fact<double> l1_bytes_per_clock;            ///< Per SM.
   Fact<double> l2_bytes_per_clock;            ///< Reads, for the whole GPU.
+  Fact<double> l2_reference_bytes_per_clock;  ///< The best measured, which is no physical limit.
   Fact<std::int64_t> l2_bytes;                ///< Set if the runtime reports only part of L2.
   Fact<std::int64_t> last_level_cache_bytes;  ///< Set if the runtime does not report it.
   /// Operations per clock per SM, counting an FMA as two. Zero if the hardware lacks the type.

@@ -51,13 +51,13 @@ Limit Limit::per_sm_clock(const Device& device, double amount, const std::string
                    basis, from);
 }
 
-Limit Limit::scaled(double factor, const std::string& term, Basis basis) const {
+Limit Limit::scaled(double factor, const std::string& term, std::optional<Basis> basis) const {
   return Limit([=, at = at_](std::optional<double> clock_hz) {
     Peak peak = at(clock_hz);
     if (!peak.value) return peak;
     *peak.value *= factor;
     if (peak.rated) *peak.rated *= factor;
-    peak.basis = basis;
+    peak.basis = basis.value_or(peak.basis);
     peak.formula = fmt::format("{} {}", peak.formula.value_or(""), term);
     return peak;
   });
@@ -111,6 +111,13 @@ Limit l2_limit(const Device& device) {
   if (device.is_slice()) return Limit::unknown(kSlice);
   return Limit::per_clock(device, rate->value, fmt::format("{} B/clk", rate->value),
                           Basis::theoretical, *rate);
+}
+
+Limit l2_limit_or_reference(const Device& device) {
+  const auto& rate = device.architecture.l2_reference_bytes_per_clock;
+  if (!rate || device.architecture.l2_bytes_per_clock || device.is_slice()) return l2_limit(device);
+  return Limit::per_clock(device, rate->value, fmt::format("{} B/clk", rate->value),
+                          Basis::reference, *rate);
 }
 
 Limit arithmetic_limit(const Device& device, Arithmetic type) {

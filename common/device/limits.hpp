@@ -44,8 +44,10 @@ class Limit {
   static Limit per_sm_clock(const Device& device, double amount, const std::string& term,
                             Basis basis, const Provenance& from);
 
-  /// This limit times `factor`. `term` follows the formula, as in "/ 8".
-  [[nodiscard]] Limit scaled(double factor, const std::string& term, Basis basis) const;
+  /// This limit times `factor`. `term` follows the formula, as in "/ 8". The basis stays,
+  /// unless another is given.
+  [[nodiscard]] Limit scaled(double factor, const std::string& term,
+                             std::optional<Basis> basis = {}) const;
   /// The lower of the two limits at the measured clock. It is unknown if either is.
   [[nodiscard]] Limit or_lower(const Limit& other) const;
 
@@ -69,6 +71,8 @@ Limit shared_limit(const Device& device, const std::vector<Direction>& direction
 
 Limit l1_limit(const Device& device);
 Limit l2_limit(const Device& device);
+/// Where L2 has no theoretical peak, the best rate that has been measured on this card.
+Limit l2_limit_or_reference(const Device& device);
 
 Limit arithmetic_limit(const Device& device, Arithmetic type);
 /// "FLOP/s", or "op/s" for integers.

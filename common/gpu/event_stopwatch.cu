@@ -1,5 +1,6 @@
-// Times samples with events. A kernel before and after each sample reads every SM's cycle counter,
-// which gives the clock during the sample without any code in the benchmark's kernels.
+// Times samples with events or a trace. A kernel before and after each sample reads every SM's
+// cycle counter, which gives the clock during the sample without any code in the benchmark's
+// kernels.
 #include "common/gpu/event_stopwatch.hpp"
 
 #include <chrono>
@@ -55,18 +56,32 @@ __global__ void watch_kernel(std::uint64_t duration, std::uint64_t least_jump, d
   *lost_part = static_cast<double>(lost) / static_cast<double>(last - start);
 }
 
+/// Reads a buffer of zeros. Writing it would leave dirty lines, and the next kernel would pay for
+/// their write-back.
+__global__ void evict_kernel(const uint4* zeros, std::int64_t count, std::uint32_t* never_written) {
+  std::uint32_t bits = 0;
+  for (auto i = thread_index(); i < count; i += thread_count()) {
+    const uint4 value = zeros[i];
+    bits |= value.x | value.y | value.z | value.w;
+  }
+  if (bits != 0) *never_written = bits;
+}
+
 double host_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 class EventStopwatch final : public Stopwatch {
  public:
-  EventStopwatch(int device, std::int64_t multiprocessors, const Telemetry& telemetry)
-      : multiprocessors_(multiprocessors), tick_hz_(tick_hz(device)), telemetry_(telemetry) {}
+  EventStopwatch(int device, std::int64_t multiprocessors, std::int64_t l2_bytes,
+                 const Telemetry& telemetry)
+      : multiprocessors_(multiprocessors),
+        l2_bytes_(l2_bytes),
+        tick_hz_(tick_hz(device)),
+        telemetry_(telemetry) {}
 
   Batch time(const Launch& work, std::int64_t repeats, int count, const Untimed& untimed) override {
-    const std::int64_t stamp_count = (count + 1) * multiprocessors_;
-    if (stamps_.size() < stamp_count) stamps_ = Buffer<ClockStamp>(stamp_count);
+    reserve_stamps(count + 1);
     const std::vector<Event> starts(count);
     const std::vector<Event> stops(count);
 
@@ -89,23 +104,68 @@ class EventStopwatch final : public Stopwatch {
     batch.host_seconds = host_seconds() - host_start;
 
     const std::vector<ClockStamp> stamps = stamps_.download();
-    const auto stamps_at = [&](int boundary) {
-      return std::span(stamps).subspan(boundary * multiprocessors_, multiprocessors_);
-    };
     for (int i = 0; i < count; ++i) {
-      const auto clock_hz = mean_clock_hz(stamps_at(i), stamps_at(i + 1), tick_hz_);
+      const auto clock_hz = mean_clock_hz(at(stamps, i), at(stamps, i + 1), tick_hz_);
       batch.samples.push_back(
           {stops[i].seconds_since(starts[i]), clock_hz ? clock_hz : driver_clock_hz});
     }
     return batch;
   }
 
+  TracedBatch trace(const Call& call, int count, const std::function<void()>& prepare) override {
+    reserve_stamps(2 * count);
+    TracedBatch batch;
+    std::optional<double> driver_clock_hz;
+    Activities activities = trace_activities([&] {
+      const double host_start = host_seconds();
+      for (int i = 0; i < count; ++i) {
+        prepare();
+        stamp(2 * i);
+        wait_for_device();
+        call(stream_);
+        if (i == count / 2) {
+          batch.throttle_reasons = telemetry_.throttle_reasons();
+          driver_clock_hz = telemetry_.sm_clock_hz();
+        }
+        wait_for_device();
+        stamp(2 * i + 1);
+      }
+      wait_for_device();
+      batch.host_seconds = host_seconds() - host_start;
+    });
+    const std::vector<ClockStamp> stamps = stamps_.download();
+    const auto first = at(stamps, 0);
+    const auto last = at(stamps, 2 * count - 1);
+    const auto clock_hz = mean_clock_hz(first, last, tick_hz_);
+    batch.clock_hz = clock_hz ? clock_hz : driver_clock_hz;
+    batch.calls =
+        split_into_calls(std::move(activities), "stamp_kernel(gpubench::ClockStamp", count,
+                         static_cast<double>(last.front().ticks - first.front().ticks) / tick_hz_);
+    return batch;
+  }
+
+  void empty_cache() override {
+    constexpr std::int64_t kTimesCache = 2;
+    if (zeros_.size() == 0) {
+      zeros_ = Buffer<uint4>(kTimesCache * l2_bytes_ / std::int64_t{sizeof(uint4)});
+      zeros_.clear();
+    }
+    launch(evict_kernel, {32 * multiprocessors_, 256, 0, stream_}, zeros_.data(), zeros_.size(),
+           &zeros_.data()->x);
+  }
+
+  void wait() override { wait_for_device(); }
+
   void run(const Launch& work, std::int64_t repeats, const std::string& label) override {
     push_profiler_range(label);
-    work(stream_, repeats);
-    const auto status = GPU_API(DeviceSynchronize)();
+    try {
+      work(stream_, repeats);
+      wait_for_device();
+    } catch (...) {
+      pop_profiler_range();
+      throw;
+    }
     pop_profiler_range();
-    require(status, "running a kernel");
   }
 
   SustainedRun sustain(const Launch& work, std::int64_t repeats, double seconds) override {
@@ -185,6 +245,16 @@ class EventStopwatch final : public Stopwatch {
     return static_cast<std::uint64_t>(seconds * tick_hz_);
   }
 
+  void reserve_stamps(int boundaries) {
+    const std::int64_t count = boundaries * multiprocessors_;
+    if (stamps_.size() < count) stamps_ = Buffer<ClockStamp>(count);
+  }
+
+  [[nodiscard]] std::span<const ClockStamp> at(std::span<const ClockStamp> stamps,
+                                               int boundary) const {
+    return stamps.subspan(boundary * multiprocessors_, multiprocessors_);
+  }
+
   void stamp(int boundary) const {
     // The clock is measured over far less than the 0.3 ms in which a 20-bit counter wraps.
     constexpr double kSpotSeconds = 100e-6;
@@ -195,9 +265,11 @@ class EventStopwatch final : public Stopwatch {
   /// The default stream, where the vendor's libraries and the cases' resets also run.
   StreamRef stream_;
   std::int64_t multiprocessors_;
+  std::int64_t l2_bytes_;
   double tick_hz_;
   const Telemetry& telemetry_;
   Buffer<ClockStamp> stamps_{0};
+  Buffer<uint4> zeros_{0};
   Buffer<SmTime> sm_times_{multiprocessors_};
 };
 
@@ -219,9 +291,10 @@ bool has_code_for_device() {
   return false;
 }
 
-std::unique_ptr<Stopwatch> make_event_stopwatch(int device, std::int64_t multiprocessors,
+std::unique_ptr<Stopwatch> make_event_stopwatch(int device, const Properties& properties,
                                                 const Telemetry& telemetry) {
-  return std::make_unique<EventStopwatch>(device, multiprocessors, telemetry);
+  return std::make_unique<EventStopwatch>(device, properties.multiprocessors, properties.l2_bytes,
+                                          telemetry);
 }
 
 }  // namespace gpubench::gpu

@@ -12,7 +12,7 @@ namespace gpubench::gpu {
 bool has_code_for_device();
 
 /// A stopwatch on the current device, whose index is `device`.
-std::unique_ptr<Stopwatch> make_event_stopwatch(int device, std::int64_t multiprocessors,
+std::unique_ptr<Stopwatch> make_event_stopwatch(int device, const Properties& properties,
                                                 const Telemetry& telemetry);
 
 }  // namespace gpubench::gpu

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "common/device/memory_budget.hpp"
+#include "common/gpu/device_scope.hpp"
 #include "common/gpu/event_stopwatch.hpp"
 #include "common/gpu/primitives.cuh"
 #include "common/gpu/vendor.hpp"
@@ -76,7 +77,7 @@ class Runtime final : public Backend {
       throw NoGpuError("this build has no code for " + device.name + " (" + device.arch +
                        "); add it to " + kArchitecturesOption + " and build again");
     }
-    return make_event_stopwatch(index, device.multiprocessors, telemetry(index));
+    return make_event_stopwatch(index, device, telemetry(index));
   }
 
  private:
@@ -100,5 +101,12 @@ class Runtime final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> make_backend() { return std::make_unique<Runtime>(); }
+
+int selected_device() { return current_device(); }
+
+void on_device(int index, const std::function<void()>& work) {
+  const DeviceScope scope(index);
+  work();
+}
 
 }  // namespace gpubench::gpu

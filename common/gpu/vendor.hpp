@@ -1,14 +1,15 @@
 // Host code that differs by the GPU's maker. nvidia/ and amd/ each implement it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "common/device/device.hpp"
 #include "common/measure/sampling/counters.hpp"
+#include "common/measure/sampling/trace.hpp"
 
 namespace gpubench::gpu {
 
@@ -39,6 +40,10 @@ class Telemetry {
 /// CannotRun.
 std::vector<Counts> read_counters(const std::vector<Counter>& counters, std::size_t ranges,
                                   const std::function<void(std::size_t)>& work);
+
+/// All that any GPU ran for this process during `work`, which must wait for it. The times are in
+/// the tracer's own unit. Throws CannotRun.
+Activities trace_activities(const std::function<void()>& work);
 
 /// Opens an NVTX or ROCTx range for an external profiler.
 void push_profiler_range(const std::string& label);

@@ -23,6 +23,8 @@ struct Outcome {
 
   Timing timing;
   Check check;
+  /// If set, the check is too weak to show that the result is right, for this reason.
+  std::optional<std::string> unchecked;
   Fields metrics;
   std::vector<std::string> warnings;
   std::optional<std::string> doubt;  ///< If set, the row is marked suspect for this reason.

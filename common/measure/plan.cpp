@@ -26,23 +26,6 @@ Notation notation_of(Axis::Kind kind) {
   }
 }
 
-/// Plots against the last numeric axis, or else against the last axis as categories.
-void choose_plot_axes(const std::vector<Axis>& axes, Plot& plot) {
-  using enum Axis::Kind;
-  plot.x_scale = Plot::Scale::categories;
-  for (const Axis& axis : axes) {
-    const bool is_numeric = axis.kind == index || axis.kind == count || axis.kind == bytes;
-    if (!is_numeric && plot.x_scale != Plot::Scale::categories) continue;
-    plot.x = {axis.name};
-    if (is_numeric) plot.x_scale = axis.kind == index ? Plot::Scale::linear : Plot::Scale::log;
-  }
-  if (!plot.curves.empty()) return;
-  for (const Axis& axis : axes) {
-    if (axis.name != plot.x.front() && std::ranges::count(plot.panels, axis.name) == 0)
-      plot.curves.push_back(axis.name);
-  }
-}
-
 /// Completes the benchmark's description with defaults derived from its axes and cases.
 Description describe(const Benchmark& benchmark, std::span<const PlannedCase> cases) {
   Description description = benchmark.description;
@@ -60,6 +43,22 @@ Description describe(const Benchmark& benchmark, std::span<const PlannedCase> ca
 }
 
 }  // namespace
+
+void choose_plot_axes(const std::vector<Axis>& axes, Plot& plot) {
+  using enum Axis::Kind;
+  plot.x_scale = Plot::Scale::categories;
+  for (const Axis& axis : axes) {
+    const bool is_numeric = axis.kind == index || axis.kind == count || axis.kind == bytes;
+    if (!is_numeric && plot.x_scale != Plot::Scale::categories) continue;
+    plot.x = {axis.name};
+    if (is_numeric) plot.x_scale = axis.kind == index ? Plot::Scale::linear : Plot::Scale::log;
+  }
+  if (!plot.curves.empty()) return;
+  for (const Axis& axis : axes) {
+    if (axis.name != plot.x.front() && std::ranges::count(plot.panels, axis.name) == 0)
+      plot.curves.push_back(axis.name);
+  }
+}
 
 Selection::Selection(Benchmark benchmark, const AxisTexts& given)
     : benchmark_(std::move(benchmark)) {

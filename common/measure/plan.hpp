@@ -17,6 +17,9 @@ struct PlannedCase {
   std::shared_ptr<const Description> description = Result::empty_description();
 };
 
+/// Plots against the last numeric axis, or else against the last axis as categories.
+void choose_plot_axes(const std::vector<Axis>& axes, Plot& plot);
+
 class Selection {
  public:
   /// Needs no device, so that a bad value is reported before a GPU is opened.

@@ -21,6 +21,10 @@ std::optional<SmokeRow::Part> Result::smoke_part() const {
   return std::nullopt;
 }
 
+std::optional<double> Result::seconds() const {
+  return is_time(unit) ? value : as_number(metrics["call_seconds"]);
+}
+
 std::vector<std::vector<Result*>> sweeps_along(const std::string& axis, std::span<Result> rows) {
   std::map<std::string, std::vector<Result*>> by_id;
   for (Result& row : rows) {
@@ -45,7 +49,7 @@ ExitCode exit_code(std::span<const Result> results) {
     return std::ranges::find(results, status, &Result::status) != results.end();
   };
   if (any(Status::failed) || any(Status::error)) return ExitCode::wrong_result;
-  if (any(Status::suspect)) return ExitCode::inconclusive;
+  if (any(Status::suspect) || any(Status::unchecked)) return ExitCode::inconclusive;
   return any(Status::passed) || any(Status::planned) ? ExitCode::ok : ExitCode::nothing_ran;
 }
 

@@ -13,12 +13,13 @@
 #include "common/device/limits.hpp"
 #include "common/measure/check.hpp"
 #include "common/measure/description.hpp"
+#include "common/measure/sampling/trace.hpp"
 
 namespace gpubench {
 
-enum class Status : std::uint8_t { planned, passed, suspect, failed, skipped, error };
+enum class Status : std::uint8_t { planned, passed, unchecked, suspect, failed, skipped, error };
 constexpr auto names_of(Status /*tag*/) {
-  return std::array{"planned", "passed", "suspect", "failed", "skipped", "error"};
+  return std::array{"planned", "passed", "unchecked", "suspect", "failed", "skipped", "error"};
 }
 
 /// What limits a result on a healthy machine. It decides whether a slowdown is blamed on the GPU.
@@ -61,6 +62,7 @@ struct Result {
   std::optional<Check> check;
   Fields metrics;
   std::vector<std::string> warnings;
+  std::optional<std::vector<KernelTime>> kernels;  ///< Only a traced call has them.
   /// Shared by the benchmark's rows. Never null.
   std::shared_ptr<const Description> description = empty_description();
 
@@ -70,6 +72,8 @@ struct Result {
   [[nodiscard]] bool id_starts_with(const std::string& start) const;
   /// Empty unless this is a row that `smoke` runs, whichever command ran it.
   [[nodiscard]] std::optional<SmokeRow::Part> smoke_part() const;
+  /// The time of a traced call, or the value of a row that is a time.
+  [[nodiscard]] std::optional<double> seconds() const;
   [[nodiscard]] double spread() const { return stats ? stats->spread : 0; }
 };
 

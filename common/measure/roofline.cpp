@@ -12,8 +12,7 @@ Case on_roofline(const Device& device, Arithmetic units, double flops, double by
                  const MemoryLevel& level) {
   const double intensity = flops / bytes;
   const auto roof_of = [&](const Limit& bandwidth) {
-    return bandwidth.scaled(intensity, fmt::format("x {:.4g} FLOP/B", intensity),
-                            Basis::theoretical);
+    return bandwidth.scaled(intensity, fmt::format("x {:.4g} FLOP/B", intensity));
   };
   const Limit compute = arithmetic_limit(device, units);
   const auto compute_peak = compute.at(std::nullopt).value;

@@ -14,6 +14,8 @@ namespace {
 
 /// A result may exceed its peak by this factor because of the GPU timers' resolution.
 constexpr double kPeakTolerance = 1.003;
+/// A reference is the best rate that was measured, and another kernel may do somewhat better.
+constexpr double kReferenceTolerance = 1.15;
 constexpr double kNoisySpread = 0.02;
 constexpr double kLowClock = 0.98;
 
@@ -23,7 +25,12 @@ void conclude(Result& result, Status status, std::string reason) {
 }
 
 std::string describe_failure(const Device& device, const Check& check) {
-  if (!check.first_mismatch) return "the check compared nothing";
+  if (check.values == 0) return "the check compared nothing";
+  if (!check.first_mismatch) {
+    if (check.values == 1) return "this check failed: " + check.method;
+    return fmt::format("this check failed for {} of {} values: {}", check.mismatches, check.values,
+                       check.method);
+  }
   const auto& [index, expected, actual] = *check.first_mismatch;
   return fmt::format("device {} ({}): {} of {} values are wrong; at index {}, expected {}, got {}",
                      device.index, device.reported.name, check.mismatches, check.values, index,
@@ -56,15 +63,33 @@ void add_warnings(const Device& device, const Stats& stats, Result& result) {
   }
 }
 
+void add_call_times(const CallTimes& calls, double seconds, Result& result) {
+  // A traced kernel's duration differs by this much from one process to the next.
+  constexpr double kTraceJitterSeconds = 0.1e-6;
+  // A call that waits for its kernels takes the host a little longer than they do.
+  constexpr double kHostBound = 1.1;
+  if (!is_time(result.unit)) result.metrics.set("call_seconds", seconds);
+  result.metrics.set("host_seconds", calls.host_seconds);
+  result.kernels = calls.kernels;
+  result.variability = result.variability.value_or(0) + kTraceJitterSeconds / seconds;
+  if (calls.host_seconds > kHostBound * seconds) {
+    result.warnings.emplace_back(
+        "a call takes the host longer than the GPU, so the host would bound a loop of them");
+  }
+}
+
 void judge(const Device& device, const Case& body, const Outcome& outcome, Result& result) {
-  result.check = outcome.check;
-  if (!outcome.check.passed()) {
-    conclude(result, Status::failed, describe_failure(device, outcome.check));
+  const Timing& timing = outcome.timing;
+  result.check = timing.calls && timing.calls->had_idle_call
+                     ? Check{"each call runs a kernel or a copy on the GPU", 1, 1}
+                     : outcome.check;
+  if (!result.check->passed()) {
+    conclude(result, Status::failed, describe_failure(device, *result.check));
     return;
   }
-  const Timing& timing = outcome.timing;
   const double work = outcome.work.value_or(body.work);
-  result.status = Status::passed;
+  result.status = outcome.unchecked ? Status::unchecked : Status::passed;
+  result.reason = outcome.unchecked;
   result.work_per_sample = work * static_cast<double>(timing.repeats * timing.launches_per_sample);
   result.metrics.update(outcome.metrics);
   result.warnings.insert(result.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
@@ -81,12 +106,15 @@ void judge(const Device& device, const Case& body, const Outcome& outcome, Resul
   result.peak = outcome.limit.value_or(body.limit).at(timing.clock_hz);
   if (result.peak.value) result.fraction_of_peak = stats.median / *result.peak.value;
   add_warnings(device, stats, result);
+  if (timing.calls) add_call_times(*timing.calls, timing.seconds->median, result);
 
   if (outcome.doubt) conclude(result, Status::suspect, *outcome.doubt);
   if (result.peak.basis == Basis::theoretical && result.fraction_of_peak > kPeakTolerance) {
     conclude(result, Status::suspect,
              "above the theoretical peak: the figure or the peak is wrong");
   }
+  if (result.peak.basis == Basis::reference && result.fraction_of_peak > kReferenceTolerance)
+    conclude(result, Status::suspect, "far above the best rate that this card has reached");
 }
 
 /// Time slicing with another process lowers a result without making it noisy. The test takes some

@@ -38,7 +38,8 @@ void flatten(const std::string& column, const T& value, bool present, Fields& ro
   } else if constexpr (Optional<T>) {
     flatten(column, value.value_or(typename T::value_type{}), present && value.has_value(), row);
   } else if constexpr (Vector<T>) {
-    row.set(column, join(value, "; "));
+    // A list of records, such as a call's kernels, is only in JSON.
+    if constexpr (!Record<typename T::value_type>) row.set(column, join(value, "; "));
   } else if constexpr (NamedEnum<T>) {
     row.set(column, present ? name_of(value) : "");
   } else {

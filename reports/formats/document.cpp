@@ -21,7 +21,8 @@ TestCase test_of(const Result& row) {
   if (row.status == Status::failed || row.status == Status::suspect)
     test.verdict = Verdict::failure;
   if (row.status == Status::error) test.verdict = Verdict::error;
-  if (row.status == Status::skipped || row.status == Status::planned)
+  if (row.status == Status::skipped || row.status == Status::planned ||
+      row.status == Status::unchecked)
     test.verdict = Verdict::skipped;
   if (row.value && !row.reason) {
     const Quantity unit = unit_of(row);

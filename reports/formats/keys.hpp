@@ -85,6 +85,13 @@ void for_each_key(Is<Check> auto& check, auto visit) {
   visit("first_mismatch", check.first_mismatch);
 }
 
+void for_each_key(Is<KernelTime> auto& kernel, auto visit) {
+  visit("name", kernel.name);
+  visit("launches", kernel.launches);
+  visit("seconds", kernel.seconds);
+  visit("share", kernel.share);
+}
+
 void for_each_key(Is<Result> auto& result, auto visit) {
   visit("id", result.id);
   visit("device", result.device);
@@ -104,6 +111,7 @@ void for_each_key(Is<Result> auto& result, auto visit) {
   visit("check", result.check);
   visit("metrics", result.metrics);
   visit("warnings", result.warnings);
+  visit("kernels", result.kernels);
 }
 
 void for_each_key(Is<Quantity> auto& quantity, auto visit) {

@@ -47,8 +47,8 @@ Line judge(const RowPair& pair, double threshold, bool gpu_was_busy) {
   if (pair.base != nullptr && exit_code({pair.base, 1}) == ExitCode::wrong_result)
     return unpaired(Change::undecided, "it failed in BASE");
   if (!has_base) {
-    return fresh.status == Status::suspect ? unpaired(Change::undecided, fresh.reason)
-                                           : unpaired(Change::added);
+    return fresh.status == Status::passed ? unpaired(Change::added)
+                                          : unpaired(Change::undecided, fresh.reason);
   }
   const Result& base = *pair.base;
   if (base.unit != fresh.unit) return unpaired(Change::undecided, "its unit has changed");
@@ -60,6 +60,9 @@ Line judge(const RowPair& pair, double threshold, bool gpu_was_busy) {
   if (doubtful.status == Status::suspect || gpu_was_busy) {
     line.change = Change::undecided;
     line.doubt = doubtful.reason;
+  } else if (fresh.status == Status::unchecked && line.change != Change::slower) {
+    line.change = Change::undecided;
+    line.doubt = "its result was not checked";
   }
   return line;
 }

@@ -22,6 +22,20 @@ std::string bank_line(std::string_view label, std::int64_t first, std::int64_t b
   return line;
 }
 
+/// Drops a C++ name's return type and namespaces, so that what tells kernels apart comes early.
+std::string short_kernel_name(std::string_view name) {
+  constexpr std::string_view kAnonymous = "(anonymous namespace)";
+  if (name.starts_with("void ")) name.remove_prefix(5);
+  std::string text;
+  for (std::size_t end = name.find("::"); end != std::string_view::npos; end = name.find("::")) {
+    const std::string_view part = name.substr(0, end);
+    text += part.substr(0, part.ends_with(kAnonymous) ? part.size() - kAnonymous.size()
+                                                      : part.find_last_of(" <>(),*&}") + 1);
+    name.remove_prefix(end + 2);
+  }
+  return text += name;
+}
+
 }  // namespace
 
 std::optional<Section> counter_section(std::span<const Result> rows) {
@@ -60,6 +74,23 @@ std::optional<Section> per_sm_section(const Result& row) {
     if (i % kPerLine == 0) section.drawing.push_back(fmt::format("SM {:<5}", ids[i]));
     section.drawing.back() += fmt::format(" {:>6}", show(figures[i], unit));
   }
+  return section;
+}
+
+std::optional<Section> kernel_section(const Result& row) {
+  constexpr std::size_t kMostShown = 12;
+  if (!row.kernels || row.kernels->size() < 2) return std::nullopt;
+  Section section{.title = short_name(row) + ": the kernels of a call",
+                  .columns = {{"kernel"}, {"launches", true}, {"us", true}, {"share", true}}};
+  const std::size_t shown = std::min(row.kernels->size(), kMostShown);
+  for (const KernelTime& kernel : std::span(*row.kernels).first(shown)) {
+    section.add_row({{short_kernel_name(kernel.name)},
+                     {std::to_string(kernel.launches)},
+                     {show(kernel.seconds, {.notation = Notation::micro})},
+                     {.text = format_percent(kernel.share), .bar = kernel.share}});
+  }
+  if (const std::size_t others = row.kernels->size() - shown; others > 0)
+    section.notes.push_back(fmt::format("and {} shorter ones", others));
   return section;
 }
 

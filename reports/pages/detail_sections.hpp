@@ -18,4 +18,7 @@ std::optional<Section> per_sm_section(const Result& row);
 /// A diagram of which lanes access which bank, for a row of `layout`.
 std::optional<Section> bank_section(const Result& row);
 
+/// Each kernel's share of a traced call that runs several.
+std::optional<Section> kernel_section(const Result& row);
+
 }  // namespace gpubench

@@ -109,7 +109,11 @@ Quantity find_quantity(std::span<const Quantity> known, std::string_view name) {
 std::vector<Quantity> metric_columns(const Result& row) {
   std::vector<Quantity> columns = row.description->metrics;
   std::erase_if(columns, [](const Quantity& metric) { return metric.label.empty(); });
-  columns.insert(columns.end(), {{"burst", "burst", unit_of(row).notation},
+  if (std::ranges::count(columns, "bound", &Quantity::name) == 0)
+    columns.push_back({"bound", "bound"});
+  columns.insert(columns.end(), {{"host_seconds", "host us", micro},
+                                 {"call_seconds", "us", micro},
+                                 {"burst", "burst", unit_of(row).notation},
                                  {"watts", "W", three_digits},
                                  {"joules_per_byte", "pJ/B", pico},
                                  {"joules_per_flop", "pJ/FLOP", pico},

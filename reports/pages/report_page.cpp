@@ -86,7 +86,10 @@ bool share_a_table(const Result& a, const Result& b) {
          std::ranges::equal(a.params, b.params, {}, &Fields::Entry::first, &Fields::Entry::first);
 }
 
-void add_tables(std::span<const Result> rows, Page& page) {
+}  // namespace
+
+Page result_tables(std::span<const Result> rows) {
+  Page page;
   for (auto first = rows.begin(); first != rows.end();) {
     const auto end = std::find_if_not(
         first, rows.end(), [&](const Result& row) { return share_a_table(*first, row); });
@@ -97,13 +100,13 @@ void add_tables(std::span<const Result> rows, Page& page) {
     if (const auto counters = counter_section({first, end})) page.push_back(*counters);
     for (const Result& row : std::span(first, end)) {
       if (const auto figures = per_sm_section(row)) page.push_back(*figures);
+      if (const auto kernels = kernel_section(row)) page.push_back(*kernels);
       if (const auto drawing = bank_section(row)) page.push_back(*drawing);
     }
     first = end;
   }
+  return page;
 }
-
-}  // namespace
 
 Page report_page(const Report& report) {
   std::map<std::int64_t, std::vector<Result>> rows_by_device;
@@ -122,7 +125,7 @@ Page report_page(const Report& report) {
       page.push_back(health_section(*device.health, rows));
       continue;
     }
-    add_tables(rows, page);
+    std::ranges::move(result_tables(rows), std::back_inserter(page));
     if (!rows.empty() && rows.front().benchmark != rows.back().benchmark && !report.run.planned_for)
       page.push_back(summary_section(rows));
   }

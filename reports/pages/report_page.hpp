@@ -5,6 +5,9 @@
 
 namespace gpubench {
 
+/// A table for each run of rows that have the same columns, each followed by its details.
+Page result_tables(std::span<const Result> rows);
+
 /// Each device, followed by the tables of its rows.
 Page report_page(const Report& report);
 

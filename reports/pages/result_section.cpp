@@ -16,6 +16,7 @@ namespace {
 Tone tone_of(Status status) {
   switch (status) {
     case Status::passed: return Tone::good;
+    case Status::unchecked:
     case Status::suspect: return Tone::doubtful;
     case Status::failed:
     case Status::error: return Tone::bad;

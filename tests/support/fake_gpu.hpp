@@ -37,6 +37,9 @@ struct FakeGpu {
   PciePath pcie;
   std::vector<SmTime> sm_times;
   std::function<Counts(std::int64_t repeats)> counts;
+  /// What a traced call runs. By default it is one kernel of `seconds`.
+  std::function<Activities(int sample)> activities;
+  std::function<void()> on_empty_cache = [] {};
 };
 
 class FakeStopwatch : public Stopwatch {
@@ -56,6 +59,22 @@ class FakeStopwatch : public Stopwatch {
     }
     return batch;
   }
+
+  TracedBatch trace(const Call& call, int count, const std::function<void()>& prepare) override {
+    TracedBatch batch{.clock_hz = gpu_.clock_hz(samples),
+                      .throttle_reasons = gpu_.throttle_reasons};
+    for (int i = 0; i < count; ++i, ++samples) {
+      prepare();
+      call({});
+      batch.calls.push_back(gpu_.activities ? gpu_.activities(samples)
+                                            : Activities{{"kernel", 0, gpu_.seconds(1, samples)}});
+      batch.host_seconds += 50e-6 + gpu_.host_over_event_time * busy_seconds(batch.calls.back());
+    }
+    return batch;
+  }
+
+  void empty_cache() override { gpu_.on_empty_cache(); }
+  void wait() override {}
 
   void run(const Launch& launch, std::int64_t repeats, const std::string& label) override {
     labels.push_back(label);

@@ -1,10 +1,13 @@
 #include "tools/cli/environment.hpp"
 
+#include <fmt/chrono.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+
+#include "tools/cli/version.hpp"
 
 namespace gpubench {
 namespace {
@@ -29,6 +32,15 @@ std::string host_name() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
   return name.data();
+}
+
+RunInfo start_run(const std::vector<std::string>& argv, const std::string& backend) {
+  return {.version = kVersion,
+          .commit = kCommit,
+          .argv = argv,
+          .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+          .host = host_name(),
+          .backend = backend};
 }
 
 std::string expand_path(std::string path) {

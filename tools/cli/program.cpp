@@ -1,6 +1,5 @@
 #include "tools/cli/program.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -26,15 +25,6 @@ namespace gpubench {
 namespace {
 
 using Command = Request::Command;
-
-RunInfo start_run(const std::vector<std::string>& argv, const Backend& backend) {
-  return {.version = kVersion,
-          .commit = kCommit,
-          .argv = argv,
-          .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
-          .host = host_name(),
-          .backend = backend.name()};
-}
 
 Table load_table(const Request& request) {
   Table table = Table::built_in();
@@ -111,7 +101,7 @@ ExitCode execute(const Request& request, const std::vector<Benchmark>& benchmark
 
 ExitCode run_program(const std::vector<std::string>& argv, const std::vector<Benchmark>& benchmarks,
                      Backend& backend, const Console& console, std::chrono::milliseconds grace) {
-  Report report{.run = start_run(argv, backend)};
+  Report report{.run = start_run(argv, backend.name())};
   const auto refuse = [&](ExitCode code, const std::string& message) {
     console.complain(message);
     report.run.error = message;

@@ -11,6 +11,7 @@ namespace gpubench::gpu::api {
 inline constexpr const char* kName = "cuda";
 
 using DeviceProperties = cudaDeviceProp;
+using PointerAttributes = cudaPointerAttributes;
 inline constexpr auto kClockKhz = cudaDevAttrClockRate;
 inline constexpr auto kMemoryClockKhz = cudaDevAttrMemoryClockRate;
 inline constexpr auto kSharedBytesPerMultiprocessor = cudaDevAttrMaxSharedMemoryPerMultiprocessor;

@@ -11,6 +11,7 @@ namespace gpubench::gpu::api {
 inline constexpr const char* kName = "hip";
 
 using DeviceProperties = hipDeviceProp_t;
+using PointerAttributes = hipPointerAttribute_t;
 inline constexpr auto kClockKhz = hipDeviceAttributeClockRate;
 inline constexpr auto kMemoryClockKhz = hipDeviceAttributeMemoryClockRate;
 inline constexpr auto kSharedBytesPerMultiprocessor =

@@ -10,7 +10,7 @@
 
 #include "common/base/errors.hpp"
 #include "common/gpu/nvidia/counter_metrics.hpp"
-#include "common/gpu/nvidia/toolkit_library.hpp"
+#include "common/gpu/nvidia/cupti.hpp"
 #include "common/gpu/vendor.hpp"
 
 /// CUPTI(function, ParameterType, .member = value...) calls cupti<function>, and returns the
@@ -24,19 +24,6 @@ namespace {
 
 using Bytes = std::vector<std::uint8_t>;
 
-const SharedLibrary& cupti() {
-  static const std::string kFile = "libcupti.so." + std::to_string(CUDA_VERSION / 1000);
-  // The nvperf libraries are loaded first, because CUPTI opens them without a path.
-  static const std::array kLibraries{toolkit_library("libnvperf_host.so"),
-                                     toolkit_library("libnvperf_target.so"),
-                                     toolkit_library(kFile)};
-  if (!kLibraries.back().is_loaded())
-    throw CannotRun(
-        kFile +
-        " was not found: install the toolkit's CUPTI, and add its folder to LD_LIBRARY_PATH");
-  return kLibraries.back();
-}
-
 template <class Params>
 Params call(const char* function, Params params) {
   const std::optional<int> status = cupti().call(function, &params);
@@ -47,9 +34,7 @@ Params call(const char* function, Params params) {
         "this user may not read counters: run as root (in a container, with CAP_SYS_ADMIN), or "
         "load the nvidia module with NVreg_RestrictProfilingToAdminUsers=0");
   }
-  const char* name = "an unknown error";
-  cupti().call("cuptiGetResultString", *status, &name);
-  throw CannotRun(std::string(function) + " gave " + name +
+  throw CannotRun(std::string(function) + " gave " + cupti_error_name(*status) +
                   ": counters need a whole GPU from Volta on, and no other profiler or DCGM on it");
 }
 
@@ -169,6 +154,8 @@ class Profiler {
 
 std::vector<Counts> read_counters(const std::vector<Counter>& counters, std::size_t ranges,
                                   const std::function<void(std::size_t)>& work) {
+  // CUPTI opens these without a path, so they are loaded first.
+  for (const char* file : {"libnvperf_host.so", "libnvperf_target.so"}) toolkit_library(file);
   static std::map<std::pair<int, std::vector<Counter>>, Schedule> schedules;
   const int device = current_cuda_device();
   Schedule& schedule = schedules.try_emplace({device, counters}, device, counters).first->second;

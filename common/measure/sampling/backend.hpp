@@ -12,6 +12,7 @@
 #include "common/device/pcie.hpp"
 #include "common/measure/sampling/counters.hpp"
 #include "common/measure/sampling/launch.hpp"
+#include "common/measure/sampling/trace.hpp"
 
 namespace gpubench {
 
@@ -26,6 +27,13 @@ struct Sample {
 struct Batch {
   std::vector<Sample> samples;
   double host_seconds = 0;  ///< For the whole batch, by the host's clock.
+  std::vector<std::string> throttle_reasons;
+};
+
+struct TracedBatch {
+  std::vector<Activities> calls;
+  std::optional<double> clock_hz;
+  double host_seconds = 0;
   std::vector<std::string> throttle_reasons;
 };
 
@@ -53,6 +61,16 @@ class Stopwatch {
   /// Takes `count` samples back to back, after one warm-up launch or else a reset before each.
   virtual Batch time(const Launch& launch, std::int64_t repeats, int count,
                      const Untimed& untimed) = 0;
+
+  /// Makes `count` calls, each on an idle GPU and after `prepare`, and returns what each one ran.
+  /// Throws CannotRun if that cannot be known.
+  virtual TracedBatch trace(const Call& call, int count, const std::function<void()>& prepare) = 0;
+
+  /// Queues work that leaves only clean lines of other data in the GPU's caches.
+  virtual void empty_cache() = 0;
+
+  /// Waits for the work in all streams.
+  virtual void wait() = 0;
 
   /// Launches once and waits, inside a range that an outside profiler sees under `label`.
   virtual void run(const Launch& launch, std::int64_t repeats, const std::string& label) = 0;

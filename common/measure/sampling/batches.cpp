@@ -1,6 +1,11 @@
 #include "common/measure/sampling/batches.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
+
+#include "common/base/errors.hpp"
 
 namespace gpubench {
 
@@ -8,6 +13,21 @@ double total_seconds(const Batch& batch) {
   double total = 0;
   for (const Sample& sample : batch.samples) total += sample.seconds;
   return total;
+}
+
+void check_against_host(const Batch& batch) {
+  // The two clocks are separate crystals, and NTP may be slewing the host's.
+  constexpr double kClockSkew = 1.02;
+  for (const Sample& sample : batch.samples) {
+    if (!std::isfinite(sample.seconds) || sample.seconds <= 0) {
+      throw GpuError(fmt::format("the GPU's timer gave {} s for a sample", sample.seconds));
+    }
+  }
+  if (total_seconds(batch) > kClockSkew * batch.host_seconds) {
+    throw GpuError(
+        fmt::format("the GPU's timer gave {:.3g} s for work that the host saw take {:.3g} s",
+                    total_seconds(batch), batch.host_seconds));
+  }
 }
 
 Summary summarize_seconds(std::span<const Batch> batches, std::int64_t repeats) {

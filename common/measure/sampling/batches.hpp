@@ -10,6 +10,9 @@ namespace gpubench {
 
 double total_seconds(const Batch& batch);
 
+/// Throws GpuError for a time that is not positive, or longer than the host saw.
+void check_against_host(const Batch& batch);
+
 /// Statistics of the time per repeat, given that each sample ran `repeats` repeats.
 Summary summarize_seconds(std::span<const Batch> batches, std::int64_t repeats);
 

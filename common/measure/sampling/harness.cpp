@@ -18,21 +18,6 @@ constexpr Sampling kTrialSampling{.sample_seconds = 1e-3};
 constexpr double kSettledSpread = 0.003;
 constexpr std::int64_t kMostRepeats = std::int64_t{1} << 30;
 
-void check_against_host(const Batch& batch) {
-  // The two clocks are separate crystals, and NTP may be slewing the host's.
-  constexpr double kClockSkew = 1.02;
-  for (const Sample& sample : batch.samples) {
-    if (!std::isfinite(sample.seconds) || sample.seconds <= 0) {
-      throw GpuError(fmt::format("the GPU's timer gave {} s for a sample", sample.seconds));
-    }
-  }
-  if (total_seconds(batch) > kClockSkew * batch.host_seconds) {
-    throw GpuError(
-        fmt::format("the GPU's timer gave {:.3g} s for work that the host saw take {:.3g} s",
-                    total_seconds(batch), batch.host_seconds));
-  }
-}
-
 /// With few samples, the whole range must be narrow. With more, only the interquartile range must.
 bool is_steady(const Summary& seconds) {
   if (seconds.count >= kBatchSamples) return seconds.spread <= kSettledSpread;
@@ -40,7 +25,9 @@ bool is_steady(const Summary& seconds) {
          seconds.max - seconds.min <= kSettledSpread * seconds.median;
 }
 
-void describe_samples(std::span<const Batch> batches, Timing& timing) {
+}  // namespace
+
+void Harness::describe_samples(std::span<const Batch> batches, Timing& timing) {
   const Batch all = joined(batches);
   timing.seconds = summarize_seconds(batches, timing.repeats);
   timing.throttle_reasons = all.throttle_reasons;
@@ -53,8 +40,6 @@ void describe_samples(std::span<const Batch> batches, Timing& timing) {
   }
   if (!clocks.empty()) timing.clock_hz = summarize(clocks).median;
 }
-
-}  // namespace
 
 Harness::Harness(Stopwatch& stopwatch, Settings settings, std::string label, Claim claim,
                  bool is_power_limited)

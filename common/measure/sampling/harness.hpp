@@ -44,6 +44,13 @@ struct Sampling {
   std::int64_t most_samples = 1'000'000;
 };
 
+/// What `measure_calls` finds besides the time.
+struct CallTimes {
+  double host_seconds = 0;  ///< From the start of a call until it returns.
+  std::vector<KernelTime> kernels;
+  bool had_idle_call = false;  ///< A call ran nothing on the GPU, so there is no time.
+};
+
 struct Timing {
   std::int64_t repeats = 0;  ///< The repeats in each timed launch, including the last launch.
   std::int64_t launches_per_sample = 1;
@@ -57,6 +64,7 @@ struct Timing {
   bool was_reset = false;
   std::optional<Energy> energy;
   Counted counted;
+  std::optional<CallTimes> calls;
 
   /// SM cycles for one repeat.
   [[nodiscard]] std::optional<double> cycles() const {
@@ -76,6 +84,13 @@ class Harness {
   /// Samples until the spread is small or the case's time is up. With a reset, each sample is one
   /// repeat. The last launch is always a timed one.
   Timing measure(const Launch& launch, Sampling sampling = {}, const Untimed& untimed = {});
+
+  /// Times single calls by tracing them. A call's time is that in which the GPU ran at least one of
+  /// its kernels or copies, in any stream. Each call follows a poison, then a reset.
+  Timing measure_calls(const Call& call, Cache cache, const Untimed& untimed = {});
+
+  /// Runs `reset`, if there is one, and then `call`, and waits for each.
+  void call_untimed(const Call& call, const std::function<void()>& reset);
 
   /// Throws TooLong if one repeat of `seconds` is far more than the case has for its samples.
   void require_time(double seconds) const;
@@ -105,6 +120,10 @@ class Harness {
                                          Sampling sampling, const Untimed& untimed);
   std::vector<Batch> sample_whole_periods(const Launch& launch, Timing& timing,
                                           const Untimed& untimed);
+  /// The caller's streams need not be ordered with the harness's, so this waits before and after.
+  void reset_alone(const std::function<void()>& reset);
+  double time_on_host(const Call& call, const Untimed& untimed, int count);
+  static void describe_samples(std::span<const Batch> batches, Timing& timing);
   double best_trial(const Launch& launch, std::int64_t repeats, const Untimed& untimed);
   Counted count(const Launch& launch, std::int64_t sample_repeats, const Untimed& untimed);
 

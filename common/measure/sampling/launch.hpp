@@ -1,6 +1,7 @@
 // The work that a case hands to the harness.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 
@@ -19,6 +20,13 @@ struct StreamRef {
 
 /// Queues a case's unit of work `repeats` times: as passes of a kernel's loop, or as whole kernels.
 using Launch = std::function<void(StreamRef stream, std::int64_t repeats)>;
+
+/// Starts one unit of work, in any streams. It may wait for that work, or compute on the host.
+using Call = std::function<void(StreamRef stream)>;
+
+/// Whether the GPU's cache is emptied before each call, or holds what the last call left.
+enum class Cache : std::uint8_t { cold, warm };
+constexpr auto names_of(Cache /*tag*/) { return std::array{"cold", "warm"}; }
 
 /// Makes a Launch of `once(stream)`, which queues one repeat.
 template <class Once>

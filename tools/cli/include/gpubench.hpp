@@ -6,8 +6,10 @@
 
 #include "common/base/random.hpp"
 #include "common/device/memory_budget.hpp"
+#include "common/gpu/poison.hpp"
 #include "common/measure/benchmark.hpp"
 #include "common/measure/roofline.hpp"
+#include "common/measure/work.hpp"
 
 #if defined(__CUDACC__) || defined(__HIP__)
 #include "common/gpu/arrays.cuh"

@@ -45,7 +45,7 @@ bool is_measured_csv(std::string text) {
   // A spreadsheet may have saved it with quotes, semicolons or tabs.
   std::ranges::replace_if(text, [](char c) { return c == '"' || c == ';' || c == '\t'; }, ',');
   return std::ranges::any_of(
-      std::array{Status::passed, Status::suspect, Status::failed, Status::error},
+      std::array{Status::passed, Status::unchecked, Status::suspect, Status::failed, Status::error},
       [&](Status status) { return has(text, "," + name_of(status) + ","); });
 }
 

@@ -30,12 +30,8 @@ std::vector<Device> find_devices(const Request& request, const Table& table, Bac
         fmt::format("--device: there is no device {}; the last is {}", highest, count - 1));
   }
   std::vector<Device> devices;
-  for (const std::int64_t each : indices) {
-    const auto index = static_cast<int>(each);
-    Device& device = devices.emplace_back(table.describe(backend.properties(index)));
-    device.index = index;
-    device.condition = backend.condition(index);
-  }
+  for (const std::int64_t index : indices)
+    devices.push_back(describe_gpu(table, backend, static_cast<int>(index)));
   return devices;
 }
 
@@ -115,6 +111,13 @@ void check_health(const std::vector<Device>& devices, const Settings& settings,
 }
 
 }  // namespace
+
+Device describe_gpu(const Table& table, Backend& backend, int index) {
+  Device device = table.describe(backend.properties(index));
+  device.index = index;
+  device.condition = backend.condition(index);
+  return device;
+}
 
 void run_gpu_command(const Request& request, const Session& session, LiveReport& live) {
   const std::vector<Device> devices = find_devices(request, session.table, session.backend);

@@ -24,6 +24,9 @@ struct EndedEarly : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Joins what the GPU reports with what the table knows of it.
+Device describe_gpu(const Table& table, Backend& backend, int index);
+
 /// Runs a GPU command, adding its devices and rows to `live`. Every device is planned and opened
 /// before any case runs, so that a bad request fails at once.
 void run_gpu_command(const Request& request, const Session& session, LiveReport& live);
