@@ -9,7 +9,7 @@ gpubench_static_library(gpubench_library)
 add_library(gpubench::gpubench ALIAS gpubench_library)
 set_target_properties(gpubench_library PROPERTIES OUTPUT_NAME gpubench EXPORT_NAME gpubench)
 set_target_properties(gpubench_library PROPERTIES
-  UNITY_BUILD ${GPUBENCH_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 10)
+  POSITION_INDEPENDENT_CODE ON UNITY_BUILD ${GPUBENCH_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 10)
 target_link_libraries(gpubench_library PRIVATE
   $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
   -pthread ${CMAKE_DL_LIBS})

@@ -55,6 +55,15 @@ string(JOIN | example_arguments -DGPU_LANGUAGE=${language} -DCMAKE_TOOLCHAIN_FIL
 set_property(TEST Library APPEND PROPERTY ENVIRONMENT GPUBENCH_CMAKE_ARGUMENTS=${example_arguments})
 gpubench_pytest(CommandLineOnGpu tools/test_on_gpu.py LABELS gpu RESOURCE_LOCK gpu)
 
+if(GPUBENCH_PYTHON)
+  gpubench_python_package(fake_module ${CMAKE_CURRENT_BINARY_DIR}/fake python/fake_runtime.cpp)
+  set(PYTEST ${Python_EXECUTABLE} -m pytest)
+  gpubench_pytest(Python python/test_measure.py LABELS python)
+  gpubench_pytest(PythonOnGpu python/test_frameworks.py LABELS gpu RESOURCE_LOCK gpu)
+  set_property(TEST Python APPEND PROPERTY ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/fake)
+  set_property(TEST PythonOnGpu APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()
+
 # The mock is linked under the real library's name, so that dlopen finds it already loaded.
 if(GPUBENCH_VENDOR STREQUAL nvidia)
   set(mocked_library nvidia-ml)

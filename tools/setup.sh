@@ -11,6 +11,7 @@ PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:$PWD/.deps/cuda-tools/bin
 BUILD_PACKAGES=(g++ cmake ninja-build libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev
   libarchive-dev libbz2-dev liblzma-dev zlib1g-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev python3-pytest python3-jsonschema python3-matplotlib)
+PYTHON_PACKAGES=(python=3.12 pip nanobind scikit-build-core pytest jsonschema numpy matplotlib-base)
 
 have() { command -v "$1" >/dev/null; }
 have_toolkit() { [[ $(nvcc --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); }

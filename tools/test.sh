@@ -20,6 +20,11 @@ set_up "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 if ! have cuobjdump && [[ ${GPUBENCH_SETUP:-} != none ]]; then
   conda_create cuda-tools cuda-version=13.1 cuda-cuobjdump cuda-nvdisasm cuda-nvml-dev || true
 fi
-cmake --preset test --log-level=WARNING
+# The Python module needs nanobind. Without conda, it and its tests are left out.
+python=()
+if [[ ${GPUBENCH_SETUP:-} != none ]] && conda_create python "${PYTHON_PACKAGES[@]}"; then
+  python=(-DGPUBENCH_PYTHON=ON "-DPython_EXECUTABLE=$PWD/.deps/python/bin/python")
+fi
+cmake --preset test --log-level=WARNING "${python[@]}"
 cmake --build --preset test
 ctest --preset test --parallel "$(nproc)" "${ctest_arguments[@]}"

@@ -38,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
         action="append",
         type=str.lower,
         metavar="NAME",
-        help="only this one: a benchmark's name, peaks, per-sm or workloads; may be repeated",
+        help="only this one: a benchmark, peaks, per-sm, workloads or kernels; may be repeated",
     )
     parser.add_argument(
         "--format",

@@ -1,12 +1,10 @@
 """The figures that take rows from any benchmark."""
 
-from dataclasses import replace
-
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import PercentFormatter
 
 from gpubench_plot.benchmark_figure import benchmark_plots
-from gpubench_plot.descriptions import Headline, Quantity
+from gpubench_plot.descriptions import Headline
 from gpubench_plot.drawing import (
     GREY,
     Plot,
@@ -14,11 +12,9 @@ from gpubench_plot.drawing import (
     add_legend,
     coloured,
     make_axes,
-    points,
-    use_log_x,
-    use_log_y,
 )
 from gpubench_plot.results import Row, Run
+from gpubench_plot.rooflines import ROOFLINES
 from gpubench_plot.text import format_number
 
 
@@ -86,35 +82,6 @@ def draw_per_sm(figure: SubFigure, runs: list[Run]) -> None:
     add_legend(figure, runs, Styles())
 
 
-def roofline_rows(run: Run) -> list[Row]:
-    """The rows to draw, in TFLOP/s. Benchmarks with their own roofline figure are left out."""
-    return [
-        replace(row, value=row.value * row.scale / 1e12, rated=(row.rated or 0) * row.scale / 1e12)
-        for row in run.rows
-        if row.value
-        and row.peak
-        and (row.number("flops_per_byte") or 0) > 0
-        and not (row.description.plot and row.description.plot.guide == "roofline")
-    ]
-
-
-def draw_roofline(figure: SubFigure, runs: list[Run]) -> None:
-    (axes,) = make_axes(figure)
-    styles = Styles()
-    for colour, run in coloured(runs):
-        rows = roofline_rows(run)
-        roofs = points(rows, "flops_per_byte", lambda row: row.rated)
-        axes.plot(*roofs, styles.fixed("the row's roof", "_"), color=colour, alpha=0.4)
-        for name in dict.fromkeys(row.benchmark for row in rows):
-            own = [row for row in rows if row.benchmark == name]
-            rates = points(own, "flops_per_byte", lambda row: row.value)
-            axes.plot(*rates, styles.marker(name), color=colour, markerfacecolor="none", ms=4)
-    use_log_x(axes, Quantity(""))
-    use_log_y(axes)
-    axes.set(xlabel="FLOP for each byte", ylabel="TFLOP/s")
-    add_legend(figure, runs, styles)
-
-
 def all_plots(runs: list[Run]) -> list[Plot]:
     return [
         Plot(
@@ -127,10 +94,5 @@ def all_plots(runs: list[Run]) -> list[Plot]:
         Plot(
             "per-sm", "Each SM's own figure", draw_per_sm, lambda runs: 1.5 * len(per_sm_rows(runs))
         ),
-        Plot(
-            "workloads",
-            "Workloads on the roofline",
-            draw_roofline,
-            lambda runs: 3.4 * any(roofline_rows(run) for run in runs),
-        ),
+        *ROOFLINES,
     ]
