@@ -36,6 +36,12 @@ struct Outcome {
 /// The `variability` of a measurement that depends partly on the host.
 inline constexpr double kHostVariability = 0.1;
 
+/// A limit, and the metrics that describe it.
+struct Roof {
+  Limit limit;
+  Fields metrics;
+};
+
 struct Case {
   /// A rate, or "s" for the time that one piece of work takes.
   std::string unit = "B/s";
@@ -50,6 +56,8 @@ struct Case {
   double variability = 0;
   LimitedBy limited_by = LimitedBy::gpu;
   std::optional<std::string> skip_reason;  ///< Why the row is skipped on this device.
+  /// Takes the place of `limit` if the result exceeds that, for work that a cache may help.
+  std::optional<Roof> higher_roof;
 };
 
 /// What the tests that run every benchmark on a GPU must know of this one.

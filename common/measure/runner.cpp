@@ -104,6 +104,10 @@ void judge(const Device& device, const Case& body, const Outcome& outcome, Resul
   result.clock_hz = timing.clock_hz;
   if (timing.burst_seconds) result.metrics.set("burst", work / *timing.burst_seconds);
   result.peak = outcome.limit.value_or(body.limit).at(timing.clock_hz);
+  if (body.higher_roof && result.peak.value && stats.median > *result.peak.value) {
+    result.peak = body.higher_roof->limit.at(timing.clock_hz);
+    result.metrics.update(body.higher_roof->metrics);
+  }
   if (result.peak.value) result.fraction_of_peak = stats.median / *result.peak.value;
   add_warnings(device, stats, result);
   if (timing.calls) add_call_times(*timing.calls, timing.seconds->median, result);

@@ -23,12 +23,13 @@ MemoryLevel level_with_cached(const Device& device, double bytes, double cached)
   return {"L2+DRAM", l2.at(std::nullopt).value ? dram.or_lower(l2) : dram};
 }
 
-MemoryLevel level_of(const Device& device, const Work& work, double bytes) {
-  const auto cache_bytes = static_cast<double>(device.last_level_cache_bytes());
-  MemoryLevel level = memory_level(device, std::llround(bytes));
-  if (work.cache == Cache::cold) return {"DRAM", dram_limit(device)};
-  if (level.name == "DRAM" || level.name == "L3") return level;
-  return level_with_cached(device, bytes, cache_bytes);
+Roof roof_of(const Device& device, const Work& work, double bytes, const MemoryLevel& level) {
+  if (!work.flops) return {level.limit, {{"bound", level.name}}};
+  Case both = on_roofline(device, work.type, *work.flops, bytes, level);
+  both.metrics.update(
+      {{"memory_roof", or_null(level.limit.at(std::nullopt).value)},
+       {"compute_roof", or_null(arithmetic_limit(device, work.type).at(std::nullopt).value)}});
+  return {both.limit, both.metrics};
 }
 
 void require_positive(const char* name, std::optional<double> amount) {
@@ -49,21 +50,24 @@ Case case_of(const Device& device, const Work& work) {
   if (!work.bytes && !work.flops)
     return {.unit = "s", .work = 1, .limit = Limit::unknown("neither bytes nor flops are given")};
 
-  const Limit compute = arithmetic_limit(device, work.type);
-  Case result{.unit = arithmetic_unit(work.type),
-              .work = work.flops.value_or(0),
-              .limit = compute,
+  Case result{.unit = work.flops ? arithmetic_unit(work.type) : "B/s",
+              .work = work.flops ? *work.flops : *work.bytes,
+              .limit = arithmetic_limit(device, work.type),
               .metrics = {{"bound", "compute"}}};
   if (!work.bytes) return result;
-  const MemoryLevel level = level_of(device, work, *work.bytes);
-  if (!work.flops)
-    return {.work = *work.bytes, .limit = level.limit, .metrics = {{"bound", level.name}}};
 
-  const Case roofs = on_roofline(device, work.type, *work.flops, *work.bytes, level);
-  result.limit = roofs.limit;
-  result.metrics = roofs.metrics;
-  result.metrics.update({{"memory_roof", or_null(level.limit.at(std::nullopt).value)},
-                         {"compute_roof", or_null(compute.at(std::nullopt).value)}});
+  // A warm cache may hold any of the data, and a cold one the writes that the call ends with.
+  const double bytes = *work.bytes;
+  const auto cache_bytes = static_cast<double>(device.last_level_cache_bytes());
+  const bool is_warm = work.cache == Cache::warm;
+  const double cached = std::min(is_warm ? bytes : work.written_bytes.value_or(bytes), cache_bytes);
+  const Roof with_cache = roof_of(device, work, bytes, level_with_cached(device, bytes, cached));
+  const Roof usual = is_warm && cached >= bytes
+                         ? with_cache
+                         : roof_of(device, work, bytes, {"DRAM", dram_limit(device)});
+  result.limit = usual.limit;
+  result.metrics = usual.metrics;
+  result.higher_roof = with_cache;
   return result;
 }
 

@@ -119,7 +119,19 @@ TEST(Work, AWarmCallIsComparedWithTheLevelThatHoldsIt) {
   EXPECT_EQ(row_at(8.3e12, warm(24)).status, Status::passed);
   EXPECT_EQ(row_at(12e12, warm(24)).status, Status::suspect);
   EXPECT_NEAR(row_at(4e12, warm(100)).peak.value.value(), 2 * 3352e9, 1e9);
+  EXPECT_EQ(row_at(3e12, warm(100)).metrics["bound"], Value("DRAM"));
   EXPECT_EQ(row_at(4e12, warm(1000)).status, Status::suspect);
+}
+
+TEST(Work, AColdCallMayBeatDramOnlyByTheWritesThatTheCacheCanHold) {
+  const Work work{.bytes = 48 * kMebibyte, .written_bytes = 16 * kMebibyte};
+  EXPECT_NEAR(row_at(3e12, work).peak.value.value(), 3352e9, 1e9);
+  const Result helped = row_at(4e12, work);
+  EXPECT_EQ(helped.status, Status::passed);
+  EXPECT_EQ(helped.metrics["bound"], Value("L2+DRAM"));
+  EXPECT_NEAR(helped.peak.value.value(), 1.5 * 3352e9, 1e9);
+  EXPECT_EQ(row_at(5.1e12, work).status, Status::suspect);
+  EXPECT_EQ(row_at(3.5e12, {.bytes = 48 * kMebibyte, .written_bytes = 4}).status, Status::suspect);
 }
 
 }  // namespace
