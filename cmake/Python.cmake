@@ -10,6 +10,8 @@ add_library(gpubench_bindings OBJECT
 nanobind_build_library(nanobind-static AS_SYSINCLUDE)
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(gpubench_bindings PUBLIC gpubench::gpubench fmt::fmt-header-only nanobind-static)
+# Without a domain of its own, its errors would replace those of other nanobind modules, as in JAX.
+target_compile_definitions(gpubench_bindings PRIVATE NB_DOMAIN=gpubench)
 set_target_properties(gpubench_bindings PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 # gpubench_python_package(TARGET FOLDER [SOURCES...]) makes FOLDER/gpubench, which can be imported.

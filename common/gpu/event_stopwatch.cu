@@ -138,7 +138,7 @@ class EventStopwatch final : public Stopwatch {
     const auto last = at(stamps, 2 * count - 1);
     const auto clock_hz = mean_clock_hz(first, last, tick_hz_);
     batch.clock_hz = clock_hz ? clock_hz : driver_clock_hz;
-    batch.calls =
+    batch.trace =
         split_into_calls(std::move(activities), "stamp_kernel(gpubench::ClockStamp", count,
                          static_cast<double>(last.front().ticks - first.front().ticks) / tick_hz_);
     return batch;

@@ -75,6 +75,12 @@ int device_of(const void* memory) {
 
 void poison(std::span<const WordLayout> arrays) { fill_with(arrays, kPoisons.front()); }
 
+void poison_alone(std::span<const WordLayout> arrays) {
+  wait_for_device();
+  poison(arrays);
+  wait_for_device();
+}
+
 Check check_written(std::span<const WordLayout> arrays, const std::function<void()>& call_again) {
   std::vector<Buffer<std::uint32_t>> masks;
   for (const WordLayout& array : arrays)

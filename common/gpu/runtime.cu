@@ -34,20 +34,24 @@ class Runtime final : public Backend {
   }
 
   Properties properties(int index) override {
+    // The query takes milliseconds, and Python opens the device for each row.
+    if (properties_.contains(index)) return properties_.at(index);
     api::DeviceProperties queried{};
     require(GPU_API(GetDeviceProperties)(&queried, index), "reading the device's properties");
-    return {.name = queried.name,
-            .arch = arch_name(queried),
-            .multiprocessors = queried.multiProcessorCount,
-            .warp_size = queried.warpSize,
-            .max_threads_per_multiprocessor = queried.maxThreadsPerMultiProcessor,
-            .shared_bytes_per_multiprocessor = attribute(api::kSharedBytesPerMultiprocessor, index),
-            .shared_bytes_per_block = shared_bytes_per_block(index),
-            .clock_hz = 1000 * attribute(api::kClockKhz, index),
-            .memory_clock_hz = 1000 * attribute(api::kMemoryClockKhz, index),
-            .memory_bus_bits = queried.memoryBusWidth,
-            .memory_bytes = static_cast<std::int64_t>(queried.totalGlobalMem),
-            .l2_bytes = queried.l2CacheSize};
+    return properties_[index] = {
+               .name = queried.name,
+               .arch = arch_name(queried),
+               .multiprocessors = queried.multiProcessorCount,
+               .warp_size = queried.warpSize,
+               .max_threads_per_multiprocessor = queried.maxThreadsPerMultiProcessor,
+               .shared_bytes_per_multiprocessor =
+                   attribute(api::kSharedBytesPerMultiprocessor, index),
+               .shared_bytes_per_block = shared_bytes_per_block(index),
+               .clock_hz = 1000 * attribute(api::kClockKhz, index),
+               .memory_clock_hz = 1000 * attribute(api::kMemoryClockKhz, index),
+               .memory_bus_bits = queried.memoryBusWidth,
+               .memory_bytes = static_cast<std::int64_t>(queried.totalGlobalMem),
+               .l2_bytes = queried.l2CacheSize};
   }
 
   Condition condition(int index) override {
@@ -95,6 +99,7 @@ class Runtime final : public Backend {
     return telemetry_.try_emplace(index, address.data()).first->second;
   }
 
+  std::map<int, Properties> properties_;
   std::map<int, Telemetry> telemetry_;
 };
 

@@ -105,7 +105,10 @@ void judge(const Device& device, const Case& body, const Outcome& outcome, Resul
   if (timing.burst_seconds) result.metrics.set("burst", work / *timing.burst_seconds);
   result.peak = outcome.limit.value_or(body.limit).at(timing.clock_hz);
   if (body.higher_roof && result.peak.value && stats.median > *result.peak.value) {
-    result.peak = body.higher_roof->limit.at(timing.clock_hz);
+    const Peak higher = body.higher_roof->limit.at(timing.clock_hz);
+    if (higher.value != result.peak.value)
+      result.warnings.emplace_back("above DRAM's roof, so the peak allows for the cache's help");
+    result.peak = higher;
     result.metrics.update(body.higher_roof->metrics);
   }
   if (result.peak.value) result.fraction_of_peak = stats.median / *result.peak.value;

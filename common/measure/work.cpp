@@ -62,12 +62,11 @@ Case case_of(const Device& device, const Work& work) {
   const bool is_warm = work.cache == Cache::warm;
   const double cached = std::min(is_warm ? bytes : work.written_bytes.value_or(bytes), cache_bytes);
   const Roof with_cache = roof_of(device, work, bytes, level_with_cached(device, bytes, cached));
-  const Roof usual = is_warm && cached >= bytes
-                         ? with_cache
-                         : roof_of(device, work, bytes, {"DRAM", dram_limit(device)});
+  const bool fits = is_warm && cached >= bytes;
+  const Roof usual = fits ? with_cache : roof_of(device, work, bytes, {"DRAM", dram_limit(device)});
   result.limit = usual.limit;
   result.metrics = usual.metrics;
-  result.higher_roof = with_cache;
+  if (!fits) result.higher_roof = with_cache;
   return result;
 }
 

@@ -15,11 +15,14 @@ T = TypeVar("T")
 
 
 def traced_us(call: Callable[[], object]) -> float:
+    calls = 30
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
-        for _ in range(30):
+        for _ in range(calls):
             call()
         torch.cuda.synchronize()
-    return float(statistics.median(e.device_time for e in profile.events() if e.device_time))
+    # PyTorch splits a very large addition into several equal kernels.
+    kernels = [event.device_time for event in profile.events() if event.device_time]
+    return float(statistics.median(kernels) * round(len(kernels) / calls))
 
 
 def with_ms(function: Callable[[], T]) -> tuple[T, float]:

@@ -7,7 +7,6 @@ import itertools
 import statistics
 import time
 from functools import partial
-from typing import Any
 
 import torch
 import triton
@@ -17,7 +16,7 @@ import gpubench
 
 
 @triton.jit
-def saxpy(x: Any, y: Any, z: Any, block: tl.constexpr) -> None:
+def saxpy(x: tl.tensor, y: tl.tensor, z: tl.tensor, block: tl.constexpr) -> None:
     i = tl.program_id(0) * block + tl.arange(0, block)
     tl.store(z + i, 2 * tl.load(x + i) + tl.load(y + i))
 

@@ -88,6 +88,12 @@ Section ranking_section(std::span<const Result> rows, std::span<const Place> pla
     if (!place.rank && row.reason)
       section.notes.push_back(fmt::format("{}: {}", variant_name(row, rows), *row.reason));
   }
+  const auto differs_in_work = [&](const Place& place) {
+    return place.rank &&
+           rows[place.row].work_per_sample != rows[places.front().row].work_per_sample;
+  };
+  if (std::ranges::any_of(places, differs_in_work))
+    section.notes.emplace_back("These rows declare different amounts of work.");
   if (has_tie) section.notes.emplace_back("=: within the noise of the first row of that rank");
   return section;
 }

@@ -25,6 +25,8 @@ void poison(std::span<const WordLayout> arrays) {
   }
 }
 
+void poison_alone(std::span<const WordLayout> arrays) { poison(arrays); }
+
 Check check_written(std::span<const WordLayout> arrays,
                     const std::function<void()>& /*call_again*/) {
   Check check{.method = "each element of the outputs is written"};

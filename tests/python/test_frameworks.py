@@ -1,5 +1,6 @@
 """`measure` on a real GPU. Each test is skipped where its framework is not installed."""
 
+import functools
 import os
 import signal
 import statistics
@@ -41,19 +42,6 @@ def adding(torch, abc, call=None, **options):
     return gpubench.measure(call or (lambda: torch.add(a, b, out=c)), **(defaults | options))
 
 
-def test_the_time_is_that_of_pytorchs_trace_before_and_after_it(torch, abc):
-    a, b, c = abc
-    before = adding(torch, abc, cache="warm")
-    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
-        for _ in range(20):
-            torch.add(a, b, out=c)
-        torch.cuda.synchronize()
-    traced = statistics.median(e.device_time for e in profile.events() if e.device_time) / 1e6
-    after = adding(torch, abc, cache="warm")
-    assert (before.status, after.status) == ("passed", "passed")
-    assert [before.seconds, after.seconds] == pytest.approx([traced, traced], rel=0.1)
-
-
 @pytest.mark.parametrize("cache", ["cold", "warm"])
 @pytest.mark.parametrize("mebibytes", [1, 4, 8, 16, 24, 32, 48, 64, 128, 256, 1024])
 def test_an_honest_kernel_passes_under_its_peak_at_any_size(torch, cache, mebibytes):
@@ -62,6 +50,7 @@ def test_an_honest_kernel_passes_under_its_peak_at_any_size(torch, cache, mebiby
         options = {"outputs": outputs, "cache": cache, "check": lambda: True}
         fill = gpubench.measure(lambda: c.fill_(1.5), bytes=c.nbytes, **options)
         copy = gpubench.measure(lambda: torch.neg(a, out=c), bytes=2 * c.nbytes, **options)
+        print(fill, copy, sep="\n")
         assert (fill.status, copy.status) == ("passed", "passed"), (fill, copy)
 
 
@@ -122,6 +111,23 @@ def test_outputs_of_any_type_and_layout_are_judged(torch, name):
     assert gpubench.measure(lambda: out.copy_(part), outputs=out).status == "unchecked"
     assert not whole[1::2].view(torch.uint8).any()
     assert gpubench.measure(lambda: out[1:].copy_(part[1:]), outputs=out).status == "failed"
+
+
+def test_a_new_result_cannot_pass_by_lying_where_a_right_one_lay(torch, abc):
+    a, b, c = abc
+    torch.add(a, b, out=c)
+
+    def add_first(count):
+        out = torch.empty_like(a)
+        torch.add(a[:count], b[:count], out=out[:count])
+        return out
+
+    for count, status in [(N, "passed"), (N // 2, "failed")]:
+        call = functools.partial(add_first, count)
+        assert (
+            gpubench.measure(call, check=lambda got: torch.testing.assert_close(got, c)).status
+            == status
+        )
 
 
 def test_host_arrays_are_refused(torch):
@@ -196,5 +202,20 @@ def test_jax():
         lambda: double(a), bytes=2 * a.nbytes, check=lambda c: (c == a + a).all()
     )
     assert (row.status, len(row.kernels)) == ("passed", 1)
-    with pytest.raises(gpubench.Error, match="read-only"):
-        gpubench.measure(lambda: double(a), outputs=[a])
+    assert not jax.numpy.isnan(a).any()
+    for output in (a, a.astype("bfloat16")):
+        with pytest.raises(gpubench.Error, match="read-only"):
+            gpubench.measure(lambda: double(a), outputs=[output])
+
+
+def test_the_time_is_that_of_pytorchs_trace_before_and_after_it(torch, abc):
+    a, b, c = abc
+    before = adding(torch, abc, cache="warm")
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+        for _ in range(20):
+            torch.add(a, b, out=c)
+        torch.cuda.synchronize()
+    traced = statistics.median(e.device_time for e in profile.events() if e.device_time) / 1e6
+    after = adding(torch, abc, cache="warm")
+    assert (before.status, after.status) == ("passed", "passed")
+    assert [before.seconds, after.seconds] == pytest.approx([traced, traced], rel=0.1)

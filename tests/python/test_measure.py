@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -107,6 +108,24 @@ def test_a_check_may_take_the_result():
     assert gpubench.measure(lambda: 3 * A, check=lambda got: got[1] == 2).status == "failed"
 
 
+def test_a_result_cannot_pass_by_lying_where_a_right_one_lay():
+    def doubling_first(count):
+        out = np.empty_like(A)
+        np.add(A[:count], A[:count], out=out[:count])
+        return out
+
+    for check in (
+        lambda got: (got == 2 * A).all(),
+        lambda got: np.testing.assert_equal(got / 2, A),
+    ):
+        rows = [
+            gpubench.measure(functools.partial(doubling_first, n), check=check) for n in (64, 32)
+        ]
+        assert [row.status for row in rows] == ["passed", "failed"]
+    assert gpubench.measure(lambda: A, check=lambda _: None).status == "unchecked"
+    assert not np.isnan(A).any()
+
+
 def test_a_check_that_returns_none_must_be_able_to_fail():
     out = np.empty_like(A)
     assert doubling(out, check=lambda: np.testing.assert_equal(out, 2 * A)).status == "passed"
@@ -197,6 +216,7 @@ def test_saved_rows_are_an_ordinary_result(tmp_path):
     schema = json.loads((ROOT / "docs/result.schema.json").read_text())
     jsonschema.validate(json.loads(saved.read_text()), schema)
     assert gpubench.table(gpubench.load(saved)) == gpubench.table(rows)
+    assert gpubench.table(pickle.loads(pickle.dumps(rows))) == gpubench.table(rows)
     assert gpubench.table(rows) in program("show", saved).stdout
     assert ",=cmd" not in (tmp_path / "a.CSV").read_text()
     assert program("compare", saved, saved).returncode == 0

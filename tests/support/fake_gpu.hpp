@@ -66,9 +66,11 @@ class FakeStopwatch : public Stopwatch {
     for (int i = 0; i < count; ++i, ++samples) {
       prepare();
       call({});
-      batch.calls.push_back(gpu_.activities ? gpu_.activities(samples)
-                                            : Activities{{"kernel", 0, gpu_.seconds(1, samples)}});
-      batch.host_seconds += 50e-6 + gpu_.host_over_event_time * busy_seconds(batch.calls.back());
+      batch.trace.calls.push_back(gpu_.activities
+                                      ? gpu_.activities(samples)
+                                      : Activities{{"kernel", 0, gpu_.seconds(1, samples)}});
+      batch.host_seconds +=
+          50e-6 + gpu_.host_over_event_time * busy_seconds(batch.trace.calls.back());
     }
     return batch;
   }

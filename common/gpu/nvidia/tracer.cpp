@@ -55,10 +55,12 @@ class Collector {
     self.lent_.erase(buffer);
   }
 
+  /// Empty if a kernel was not timed, since the rest would then be too little.
   Activities take() {
     const std::scoped_lock lock(mutex_);
     origin_ = 0;
     names_.clear();
+    if (std::exchange(lacks_times_, false)) activities_.clear();
     return std::exchange(activities_, {});
   }
 
@@ -69,6 +71,7 @@ class Collector {
       const auto& kernel = reinterpret_cast<const CUpti_ActivityKernel9&>(record);
       const auto [name, is_new] = names_.try_emplace(kernel.name);
       if (is_new) name->second = kernel.name == nullptr ? "kernel" : demangled(kernel.name);
+      lacks_times_ = lacks_times_ || kernel.start == 0 || kernel.end == 0;
       add(name->second, kernel);
     } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
       add("memcpy", reinterpret_cast<const CUpti_ActivityMemcpy5&>(record));
@@ -93,6 +96,7 @@ class Collector {
   std::map<const std::uint8_t*, std::vector<std::uint64_t>> lent_;
   std::map<const char*, std::string> names_;  ///< CUPTI shares a name among a kernel's records.
   std::uint64_t origin_ = 0;
+  bool lacks_times_ = false;
   Activities activities_;
 };
 

@@ -31,7 +31,7 @@ struct Batch {
 };
 
 struct TracedBatch {
-  std::vector<Activities> calls;
+  SplitTrace trace;
   std::optional<double> clock_hz;
   double host_seconds = 0;
   std::vector<std::string> throttle_reasons;

@@ -5,6 +5,7 @@
 #include <exception>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -48,7 +49,8 @@ struct Sampling {
 struct CallTimes {
   double host_seconds = 0;  ///< From the start of a call until it returns.
   std::vector<KernelTime> kernels;
-  bool had_idle_call = false;  ///< A call ran nothing on the GPU, so there is no time.
+  std::set<std::string> untimed_kernels;  ///< Those that ran between the calls.
+  bool had_idle_call = false;             ///< A call ran nothing on the GPU, so there is no time.
 };
 
 struct Timing {

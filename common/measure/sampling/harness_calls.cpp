@@ -10,7 +10,8 @@ namespace gpubench {
 namespace {
 
 constexpr int kFewestCalls = 3;
-constexpr int kMostCallsInBatch = 25;
+constexpr int kMostFirstCalls = 25;
+constexpr int kMostCallsInBatch = 400;
 /// Starting and ending a trace has a cost, which a batch of this length makes small.
 constexpr double kCallBatchSeconds = 4e-3;
 
@@ -80,7 +81,7 @@ Timing Harness::measure_calls(const Call& call, Cache cache, const Untimed& unti
     return static_cast<int>(std::min<double>(seconds / sample_seconds, kMostCallsInBatch));
   };
   if (const int count = calls_in(kCallBatchSeconds / 2); count > 0)
-    times.host_seconds = time_on_host(call, untimed, count);
+    times.host_seconds = time_on_host(call, untimed, std::min(count, kMostFirstCalls));
   if (settings_.counters) {
     timing.counted = count(launch, 1, {.reset = [&] {
                              prepare();
@@ -92,12 +93,15 @@ Timing Harness::measure_calls(const Call& call, Cache cache, const Untimed& unti
   std::vector<Activities> calls;
   double spent = 0;
   do {
-    const int fewest = std::clamp(calls_in(settings_.max_seconds - spent), 1, kFewestCalls);
-    const int count = std::max(calls_in(kCallBatchSeconds), fewest);
+    // Each further batch doubles the samples, as far as the time allows.
+    const int wanted = std::max({std::min(calls_in(kCallBatchSeconds), kMostFirstCalls),
+                                 kFewestCalls, static_cast<int>(calls.size())});
+    const int count = std::clamp(calls_in(settings_.max_seconds - spent), 1, wanted);
     TracedBatch traced = stopwatch_.trace(call, count, prepare);
     total_repeats_ += count;
     Batch& batch = batches.emplace_back(Batch{{}, traced.host_seconds, traced.throttle_reasons});
-    for (Activities& each : traced.calls) {
+    for (const Activity& each : traced.trace.between) times.untimed_kernels.insert(each.name);
+    for (Activities& each : traced.trace.calls) {
       times.had_idle_call = times.had_idle_call || each.empty();
       batch.samples.push_back({busy_seconds(each), traced.clock_hz});
       calls.push_back(std::move(each));

@@ -11,8 +11,8 @@
 
 namespace gpubench {
 
-std::vector<Activities> split_into_calls(Activities trace, std::string_view marker, int count,
-                                         double span_seconds) {
+SplitTrace split_into_calls(Activities trace, std::string_view marker, int count,
+                            double span_seconds) {
   const auto is_marker = [&](const Activity& each) {
     return each.name.find(marker) != std::string::npos;
   };
@@ -20,12 +20,13 @@ std::vector<Activities> split_into_calls(Activities trace, std::string_view mark
   Activities markers;
   std::ranges::copy_if(trace, std::back_inserter(markers), is_marker);
   if (std::ssize(markers) != 2 * std::int64_t{count})
-    throw CannotRun("the trace is incomplete: stop any other profiler that runs in this process");
+    throw CannotRun(
+        "the trace is incomplete: stop other profilers, and other threads that use the GPU");
 
   // Another profiler may have set the tracer's clock, as PyTorch's does, so its unit is unknown.
   const double origin = markers.front().start;
   const double scale = span_seconds / (markers.back().start - origin);
-  std::vector<Activities> calls(count);
+  SplitTrace split{std::vector<Activities>(count)};
   std::size_t passed = 0;
   for (Activity& each : trace) {
     if (each.device != markers.front().device) {
@@ -34,17 +35,19 @@ std::vector<Activities> split_into_calls(Activities trace, std::string_view mark
     }
     if (is_marker(each)) {
       ++passed;
-    } else if (passed % 2 == 1) {
+    } else if (passed % 2 == 0) {
+      split.between.push_back(std::move(each));
+    } else {
       if (each.end < each.start || each.end > markers[passed].end) {
         throw CannotRun(each.name +
                         " was still running after the call and a wait for the device: it belongs "
                         "to another thread or context");
       }
-      calls[passed / 2].push_back({std::move(each.name), (each.start - origin) * scale,
-                                   (each.end - origin) * scale, each.device});
+      split.calls[passed / 2].push_back({std::move(each.name), (each.start - origin) * scale,
+                                         (each.end - origin) * scale, each.device});
     }
   }
-  return calls;
+  return split;
 }
 
 double busy_seconds(const Activities& call) {

@@ -26,11 +26,16 @@ struct KernelTime {
   double share = 0;    ///< Of the sum over the call's kernels.
 };
 
+struct SplitTrace {
+  std::vector<Activities> calls;
+  Activities between;  ///< What ran outside the calls.
+};
+
 /// Splits a trace into `count` calls, each between two kernels whose names contain `marker`. Times
 /// are converted to seconds, given that `span_seconds` passed from the first marker to the last.
 /// Throws CannotRun if work ran on another GPU, or outlasted its call.
-std::vector<Activities> split_into_calls(Activities trace, std::string_view marker, int count,
-                                         double span_seconds);
+SplitTrace split_into_calls(Activities trace, std::string_view marker, int count,
+                            double span_seconds);
 
 /// The time in which at least one of the activities ran. They must be sorted by their start.
 double busy_seconds(const Activities& call);

@@ -36,9 +36,10 @@ Result row_at(double bytes_per_second, const Work& work) {
 }
 
 TEST(Trace, GivesEachCallWhatRanBetweenItsMarkersInSeconds) {
-  const auto calls = split_into_calls(
+  const auto [calls, between] = split_into_calls(
       marked({{"b", 210, 240}, {"untimed", 110, 190}, {"a", 10, 70}}), "marker", 2, 100e-6);
   ASSERT_EQ(calls.size(), 2);
+  EXPECT_EQ(between.at(0).name, "untimed");
   EXPECT_DOUBLE_EQ(busy_seconds(calls[0]), 20e-6);
   EXPECT_NEAR(busy_seconds(calls[1]), 10e-6, 1e-12);
 }

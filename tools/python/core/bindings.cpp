@@ -12,6 +12,7 @@
 
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
+#include "common/gpu/poison.hpp"
 #include "reports/pages/labels.hpp"
 #include "reports/pages/ranking.hpp"
 #include "tools/cli/version.hpp"
@@ -108,6 +109,11 @@ StridedArray from_address(std::uintptr_t address, std::int64_t item_bytes, const
   return {reinterpret_cast<void*>(address), item_bytes, shape, strides};
 }
 
+void poison(const StridedArray& array) {
+  gpu::on_device(gpu::device_of(array.data),
+                 [&] { gpu::poison_alone(std::array{WordLayout(array)}); });
+}
+
 nb::dict dict_of(const Fields& fields) {
   nb::dict dict;
   for (const auto& [key, value] : fields) dict[key.c_str()] = value;
@@ -166,6 +172,9 @@ void bind_row(nb::module_& module) {
   property("host_seconds", [](const Result& result) { return result.metrics["host_seconds"]; });
   property("kernels",
            [](const Result& result) { return result.kernels.value_or(std::vector<KernelTime>()); });
+  row.def("__getstate__", row_to_json);
+  row.def("__setstate__",
+          [](Row* self, const std::string& text) { new (self) Row(row_from_json(text)); });
   row.def("__repr__", [](const Row& self) { return std::string(trim(table_of({self}))); });
 }
 
@@ -188,6 +197,10 @@ void bind(nb::module_& module) {
 
   bind_row(module);
   nb::class_<StridedArray>(module, "Array")
+      .def_prop_ro(
+          "address",
+          [](const StridedArray& self) { return reinterpret_cast<std::uintptr_t>(self.data); })
+      .def("poison", poison, nb::call_guard<nb::gil_scoped_release>())
       .def_static("from_dlpack", from_dlpack, nb::arg().noconvert())
       .def_static("from_address", from_address);
   nb::class_<Place>(module, "Place")

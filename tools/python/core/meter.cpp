@@ -40,6 +40,8 @@ PlannedCase identify(const Callable& callable) {
   if (!(callable.settings.max_seconds > 0 && callable.settings.max_seconds <= 3600))
     throw InputError("max_time must be above 0, and 3600 seconds at most");
   PlannedCase planned{.id = name, .benchmark = name, .params = callable.params};
+  if (callable.work.flops && !planned.params.has("type"))
+    planned.params.set("type", name_of(callable.work.type));
   planned.params.set("cache", name_of(callable.work.cache));
   for (const auto& [key, value] : planned.params)
     planned.id += fmt::format("/{}={}", key, to_text(value));
@@ -53,6 +55,11 @@ Outcome run_callable(Harness& harness, const Callable& callable,
   Outcome outcome(harness.measure_calls(call, callable.work.cache, untimed),
                   {"each call runs a kernel or a copy on the GPU", 1});
   if (!outcome.timing.seconds) return outcome;
+
+  for (const std::string& kernel : outcome.timing.calls.value().untimed_kernels) {
+    if (!callable.setup && kernel.find("gpubench::") == std::string::npos && kernel != "memset")
+      outcome.doubt = "another thread ran this between the calls, untimed: " + kernel;
+  }
 
   // The caller's check comes first, so that it sees what a timed call wrote.
   const std::optional<Verdict> verdict =
@@ -70,9 +77,11 @@ Outcome run_callable(Harness& harness, const Callable& callable,
 
   // A check that forgot its `return` is silent too, so a silent one must show that it can fail.
   if (verdict->kind == Verdict::Kind::silent) {
-    harness.call_untimed([&](StreamRef /*stream*/) { gpu::poison(outputs); }, {});
-    if (outputs.empty() || callable.check().kind != Verdict::Kind::failed)
-      outcome.unchecked = "check returned None, and did not fail on poisoned outputs";
+    gpu::poison_alone(outputs);
+    if (outputs.empty() || callable.check().kind != Verdict::Kind::failed) {
+      outcome.unchecked =
+          "check returned None, and was not seen to fail on poisoned outputs: let it return True";
+    }
     call_again();
   }
   return outcome;
@@ -119,8 +128,7 @@ Row Meter::measure(const Callable& callable) {
   for (const WordLayout& output : outputs)
     work.written_bytes = work.written_bytes.value_or(0) + static_cast<double>(output.bytes());
 
-  // The command is the same for every script, so that `compare` misses any row that has gone.
-  Row row{.run = start_run({"python", "gpubench.measure"}, backend_->name())};
+  Row row{.run = start_run({kCommand}, backend_->name())};
   const int index = choose_device(callable, outputs);
   gpu::on_device(index, [&] {
     Gpu& gpu = open(index);

@@ -11,6 +11,7 @@
 #include "common/base/errors.hpp"
 #include "common/base/text.hpp"
 #include "common/measure/plan.hpp"
+#include "reports/formats/json.hpp"
 #include "reports/pages/report_page.hpp"
 #include "reports/reference/recordings.hpp"
 #include "tools/cli/environment.hpp"
@@ -49,16 +50,18 @@ Description describe_calls(std::span<const Result> rows) {
 std::vector<Result> results_by_name(const std::vector<Row>& rows) {
   std::vector<std::string> names;
   std::map<std::string, std::vector<Result>> by_name;
+  std::set<std::string> of_calls;
   for (const Row& row : rows) {
+    if (row.run.argv == std::vector<std::string>{kCommand}) of_calls.insert(row.result.benchmark);
     if (!by_name.contains(row.result.benchmark)) names.push_back(row.result.benchmark);
     by_name[row.result.benchmark].push_back(row.result);
   }
   std::vector<Result> results;
   for (const std::string& name : names) {
     std::vector<Result>& group = by_name[name];
-    const bool are_calls = group.front().description->name.empty();
-    const auto description = are_calls ? std::make_shared<Description>(describe_calls(group))
-                                       : group.front().description;
+    const auto description = of_calls.contains(name)
+                                 ? std::make_shared<Description>(describe_calls(group))
+                                 : group.front().description;
     for (Result& result : group) results.emplace_back(std::move(result)).description = description;
   }
   return results;
@@ -84,6 +87,17 @@ Report report_of(const std::vector<Row>& rows) {
     report.run.seconds += run.seconds;
   }
   return report;
+}
+
+std::vector<Row> rows_of(Report report) {
+  // Saving the rows again sums their times.
+  report.run.seconds /= static_cast<double>(std::max<std::size_t>(report.results.size(), 1));
+  std::vector<Row> rows;
+  for (const Result& result : report.results) {
+    rows.push_back({result, *std::ranges::find(report.devices, result.device, &DeviceRecord::index),
+                    report.run});
+  }
+  return rows;
 }
 
 Format format_of(const std::string& path) {
@@ -114,16 +128,12 @@ void save_rows(const std::vector<Row>& rows, const std::string& path) {
   if (!complaints.view().empty()) throw InputError(std::string(trim(complaints.view())));
 }
 
-std::vector<Row> load_rows(const std::string& path) {
-  Report report = load_report(path);
-  // Saving the rows again sums their times.
-  report.run.seconds /= static_cast<double>(std::max<std::size_t>(report.results.size(), 1));
-  std::vector<Row> rows;
-  for (const Result& result : report.results) {
-    rows.push_back({result, *std::ranges::find(report.devices, result.device, &DeviceRecord::index),
-                    report.run});
-  }
-  return rows;
+std::vector<Row> load_rows(const std::string& path) { return rows_of(load_report(path)); }
+
+std::string row_to_json(const Row& row) { return to_json(report_of({row})); }
+
+Row row_from_json(const std::string& text) {
+  return rows_of(read_report(JsonNode::parse(text, "a pickled row"))).at(0);
 }
 
 }  // namespace gpubench::python

@@ -8,6 +8,10 @@
 
 namespace gpubench::python {
 
+/// The `argv` of measured rows. It is the same for every script, so that `compare` misses any row
+/// that has gone.
+inline constexpr const char* kCommand = "gpubench.measure";
+
 struct Row {
   Result result;
   DeviceRecord device;
@@ -21,5 +25,9 @@ std::string table_of(const std::vector<Row>& rows);
 void save_rows(const std::vector<Row>& rows, const std::string& path);
 
 std::vector<Row> load_rows(const std::string& path);
+
+/// A result of one row, for pickling.
+std::string row_to_json(const Row& row);
+Row row_from_json(const std::string& text);
 
 }  // namespace gpubench::python

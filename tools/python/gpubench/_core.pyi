@@ -60,6 +60,9 @@ class Row:
 
 @final
 class Array:
+    @property
+    def address(self) -> int: ...
+    def poison(self) -> None: ...
     @staticmethod
     def from_dlpack(array: object, /) -> Array: ...
     @staticmethod

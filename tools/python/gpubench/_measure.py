@@ -1,13 +1,14 @@
 """Turns a call's arguments into what the harness takes."""
 
-import inspect
 import math
 import numbers
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, Literal, SupportsFloat
 
 from gpubench import _core
-from gpubench._arrays import as_array, as_list
+from gpubench._arrays import as_list, output_view
+from gpubench._checks import CheckedByResult, takes_an_argument, verdict
 from gpubench._core import Error, Row
 
 
@@ -31,29 +32,6 @@ def as_number(option: str, value: object) -> float:
 def require(option: str, value: object, kind: Any, what: str) -> None:
     if not isinstance(value, kind):
         raise Error(f"{option} must be {what}, and is a {type(value).__name__}")
-
-
-def takes_an_argument(function: Callable[..., object]) -> bool:
-    try:
-        inspect.signature(function).bind()
-    except TypeError:
-        return True
-    except ValueError:
-        pass  # A built-in function may have no signature.
-    return False
-
-
-def verdict(check: Callable[..., object], *arguments: object) -> bool | str | None:
-    """Text is the message of a failure."""
-    try:
-        answer = check(*arguments)
-    except AssertionError as failure:
-        return " ".join(str(failure).split())[:300]
-    # Truth alone would pass a check that returns its error, such as 0.5.
-    is_boolean = isinstance(answer, bool) or "bool" in str(getattr(answer, "dtype", ""))
-    if answer is not None and not (is_boolean and math.prod(getattr(answer, "shape", ())) == 1):
-        raise Error(f"check must return one True or False, and returned {answer!r:.80}")
-    return None if answer is None else bool(answer)
 
 
 def measure(
@@ -100,22 +78,20 @@ def measure(
     own_name = str(getattr(call, "__name__", ""))
     # This list keeps the arrays alive, if `outputs` made them on the way.
     arrays = as_list(outputs)
-    latest: list[object] = []
-
-    def call_and_keep() -> None:
-        latest.clear()
-        latest.append(call())
-
+    judge = None if check is None else partial(verdict, check)
+    if check is not None and takes_an_argument(check):
+        checked = CheckedByResult(call, check, setup, has_outputs=bool(arrays))
+        call, judge = checked.call, partial(checked.verdict)
     return _core.measure(
-        call=call_and_keep if check is not None and takes_an_argument(check) else call,
+        call=call,
         name=(own_name if own_name.isidentifier() else "kernel") if name is None else name,
         params=[(str(key), as_param(value)) for key, value in (params or {}).items()],
         bytes=None if bytes is None else as_number("bytes", bytes),
         flops=None if flops is None else as_number("flops", flops),
         type=type,
         cache=cache,
-        outputs=[as_array(array) for array in arrays],
-        check=None if check is None else lambda: verdict(check, *latest),
+        outputs=[output_view(array) for array in arrays],
+        check=judge,
         setup=setup,
         device=device,
         max_time=as_number("max_time", max_time),

@@ -31,7 +31,8 @@ def matches(row: Row, headline: Headline) -> bool:
 
 def headline_rows(run: Run) -> dict[str, Row]:
     """Maps each headline's label to its best row, among the rows that have a peak."""
-    rows = sorted((row for row in run.rows if row.share and row.status == "passed"), key=merit)
+    rows = [row for row in run.rows if row.share and row.status in ("passed", "unchecked")]
+    rows.sort(key=lambda row: (row.status == "passed", merit(row)))
     best = {h.label: row for row in rows for h in row.description.headlines if matches(row, h)}
     descriptions = {row.benchmark: row.description for row in run.rows}.values()
     labels = (headline.label for each in descriptions for headline in each.headlines)
@@ -52,6 +53,7 @@ def draw_peaks(figure: SubFigure, runs: list[Run]) -> None:
                 y = names.index(name) + (index + 0.5) * height - 0.4
                 axes.barh(y, row.share, height * 0.92, color=colour)
                 text = f"  {row.share:.1%}   {format_number(row.value)} {row.unit}"
+                text += "" if row.status == "passed" else f", {row.status}"
                 axes.text(max(1, row.share), y, text, va="center", size="small")
     axes.axvline(1, color=GREY, linewidth=1)
     axes.set_yticks(range(len(names)), names)

@@ -17,7 +17,7 @@ from gpubench_plot.drawing import (
     use_log_y,
 )
 from gpubench_plot.results import Row, Run
-from gpubench_plot.text import format_number
+from gpubench_plot.text import format_number, printable
 
 TERA = 1e12
 
@@ -95,8 +95,15 @@ def draw_kernels(figure: SubFigure, runs: list[Run]) -> None:
             corners = [left, ceiling / slope, right], [left * slope, ceiling, ceiling]
             style = styles.fixed("roof at the rated clock", "-")
             axes.plot(*corners, style, color=colour, alpha=0.35)
-        for ceiling in {ceiling for _, ceiling in roofs}:
-            axes.text(right, ceiling, format_number(ceiling), ha="right", va="bottom", size="small")
+        types = {row.number("compute_roof"): row.params.get("type") for row in kernel_rows(run)}
+        for ceiling, name in types.items():
+            if ceiling:
+                text = f"{printable(name)} {format_number(ceiling / TERA)}"
+                axes.text(right, ceiling / TERA, text, ha="right", va="bottom", size="small")
+        for row in kernel_rows(run):
+            if row.status != "passed":
+                place = row.number("flops_per_byte") or 1, row.value or 1
+                axes.annotate(f"  {row.status}", place, va="center", size="x-small", color=colour)
         draw_rates(axes, kernel_rows(run), colour, styles, 6)
     finish(figure, runs, styles)
 
