@@ -36,8 +36,9 @@ def test_a_folder_includes_only_those_below_it(folder):
 def test_reports_and_tools_know_no_benchmark():
     listing = subprocess.check_output([os.environ["GPUBENCH"], "list", "--json", "-"])
     names = {benchmark["name"] for benchmark in json.loads(listing)["benchmarks"]}
-    # The number of banks is a metric, and a roofline is a kind of guide in a plot.
-    literal = re.compile(f'"({"|".join(names - {"banks", "roofline"})})["/]|"(banks|roofline)/')
+    # These are also a metric, a guide in a plot and an option, so only their rows' ids are barred.
+    words = {"banks", "roofline", "cache"}
+    literal = re.compile(f'"({"|".join(names - words)})["/]|"({"|".join(words)})/')
     assert [
         path for path in sources("reports") + sources("tools") if literal.search(path.read_text())
     ] == []

@@ -29,6 +29,7 @@ def test_a_released_result_opens_whole_and_learns_what_limits_its_rows(gpubench)
     rows = json.loads(gpubench("show", RELEASED, "--json", "-").stdout)["results"]
     limits = [row.pop("limited_by") for row in rows]
     assert limits == ["gpu", "host", "gpu", "host", "gpu-and-host", "power", "host"]
+    assert {row.pop("kernels") for row in rows} == {None}
     assert rows == json.loads(RELEASED.read_text())["results"]
 
 

@@ -96,10 +96,10 @@ def draw_kernels(figure: SubFigure, runs: list[Run]) -> None:
             style = styles.fixed("roof at the rated clock", "-")
             axes.plot(*corners, style, color=colour, alpha=0.35)
         types = {row.number("compute_roof"): row.params.get("type") for row in kernel_rows(run)}
-        for ceiling, name in types.items():
-            if ceiling:
-                text = f"{printable(name)} {format_number(ceiling / TERA)}"
-                axes.text(right, ceiling / TERA, text, ha="right", va="bottom", size="small")
+        for flops, name in types.items():
+            if flops:
+                text = f"{printable(name)} {format_number(flops / TERA)}"
+                axes.text(right, flops / TERA, text, ha="right", va="bottom", size="small")
         for row in kernel_rows(run):
             if row.status != "passed":
                 place = row.number("flops_per_byte") or 1, row.value or 1
