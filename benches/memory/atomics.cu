@@ -70,16 +70,19 @@ struct CounterCopies {
 
   CounterCopies(Contention contention, std::int64_t counter_bytes) : pitch(contention.counters()) {
     constexpr std::int64_t kPage = 4096;
+    constexpr std::int64_t kHugePage = 2 << 20;
     // Copies are an odd number of pages apart, so that every bit of the page number varies.
-    constexpr std::int64_t kLeastPitch = 37 * kPage;
-    constexpr std::int64_t kMostBytes = 64 * kLeastPitch;
+    constexpr std::int64_t kLeastShift = 37 * kPage;
+    constexpr std::int64_t kMostBytes = 64 * kLeastShift;
     const std::int64_t bytes = contention.counters() * counter_bytes;
     if (contention.space == Space::shared) return;
-    // A few cache lines at the start of a 2 MiB page have a stable rate, so one copy is enough.
-    const std::int64_t pitch_bytes =
-        bytes < kPage / 2 ? 2 << 20 : std::max((divide_up(bytes, kPage) | 1) * kPage, kLeastPitch);
-    pitch = pitch_bytes / counter_bytes;
-    if (bytes >= kPage / 2) count = std::max<std::int64_t>(kMostBytes / pitch_bytes, 1);
+    // A few cache lines at the start of a huge page have a stable rate, so one copy is enough.
+    pitch = kHugePage / counter_bytes;
+    if (bytes < kPage / 2) return;
+    // Copies in one huge page tend to have one rate, so each gets its own.
+    const std::int64_t shift = std::max((divide_up(bytes, kPage) | 1) * kPage, kLeastShift);
+    pitch += shift / counter_bytes;
+    count = std::max<std::int64_t>(kMostBytes / shift, 1);
   }
 };
 

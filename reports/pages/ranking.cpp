@@ -16,11 +16,16 @@ bool has_trusted_time(const Result& row) {
   return row.seconds() > 0 && (row.status == Status::passed || row.status == Status::unchecked);
 }
 
+/// About twice the standard error of the median, as a fraction of it.
+double uncertainty(const Result& row) {
+  return row.stats ? 2 * row.spread() / std::sqrt(std::max<std::int64_t>(row.stats->count, 1)) : 0;
+}
+
 /// The fraction by which two measurements of one kernel may differ.
 double noise_between(const Result& a, const Result& b) {
   // The clock moves in steps of nearly 1%.
   constexpr double kClockNoise = 0.01;
-  return kClockNoise + a.spread() + b.spread() +
+  return kClockNoise + uncertainty(a) + uncertainty(b) +
          std::max(a.variability.value_or(0), b.variability.value_or(0));
 }
 

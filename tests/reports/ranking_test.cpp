@@ -8,7 +8,10 @@ namespace gpubench {
 namespace {
 
 Result variant(double seconds, double spread = 0, Status status = Status::passed) {
-  return {.status = status, .value = seconds, .unit = "s", .stats = Stats{.spread = spread}};
+  return {.status = status,
+          .value = seconds,
+          .unit = "s",
+          .stats = Stats{.spread = spread, .count = 25}};
 }
 
 /// Each row's index and rank, with 0 for none.
@@ -26,8 +29,9 @@ TEST(Ranking, TiesDoNotChain) {
               ElementsAre(Pair(1, 1), Pair(2, 1), Pair(0, 3), Pair(3, 3)));
 }
 
-TEST(Ranking, SpreadWidensATie) {
-  EXPECT_THAT(ranks({variant(1), variant(1.05, 0.05)}), ElementsAre(Pair(0, 1), Pair(1, 1)));
+TEST(Ranking, SpreadWidensATieAsFarAsItBlursTheMedian) {
+  EXPECT_THAT(ranks({variant(1), variant(1.025, 0.05)}), ElementsAre(Pair(0, 1), Pair(1, 1)));
+  EXPECT_THAT(ranks({variant(1), variant(1.04, 0.05)}), ElementsAre(Pair(0, 1), Pair(1, 2)));
 }
 
 TEST(Ranking, ASuspectRowCannotWin) {

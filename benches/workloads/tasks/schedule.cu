@@ -77,7 +77,12 @@ Launch graph_launch(TaskGraph graph) {
     }
   }
   const auto ready = std::make_shared<gpu::Graph>(nodes);
-  return each_repeat([ready](StreamRef stream) { ready->launch(stream); });
+  // Launching a large graph while it still runs takes several times as long, and erratically so.
+  const bool waits = graph.tiling.tasks() > 256;
+  return each_repeat([ready, waits](StreamRef stream) {
+    ready->launch(stream);
+    if (waits) gpu::wait_for_device();
+  });
 }
 
 Launch resident_launch(const TaskGraph& graph, const Device& device) {

@@ -16,6 +16,8 @@ constexpr int kFewestSamples = 3;
 constexpr int kBatchSamples = 5;
 constexpr Sampling kTrialSampling{.sample_seconds = 1e-3};
 constexpr double kSettledSpread = 0.003;
+/// Two slow first samples make five spread this widely. Among ten they lie outside the quartiles.
+constexpr double kWideSpread = 0.05;
 constexpr std::int64_t kMostRepeats = std::int64_t{1} << 30;
 
 /// With few samples, the whole range must be narrow. With more, only the interquartile range must.
@@ -115,7 +117,7 @@ std::vector<Batch> Harness::sample_until_steady(const Launch& launch, std::int64
     spent += batches.emplace_back(take(launch, repeats, count, untimed)).host_seconds;
     seconds = summarize_seconds(batches, repeats);
   } while (!is_steady(seconds) && spent < settings_.max_seconds &&
-           seconds.count < sampling.most_samples);
+           seconds.count < sampling.most_samples * (seconds.spread > kWideSpread ? 2 : 1));
   return batches;
 }
 

@@ -37,6 +37,16 @@ TEST(Clock, ANarrowCounterIsReadOnTheSpotAndMayWrap) {
   EXPECT_DOUBLE_EQ(mean_clock_hz(before, after, 100e6).value(), 2.5e9);
 }
 
+TEST(Harness, ASlowStartDoesNotMakeAShortRowUnsteady) {
+  FakeStopwatch stopwatch({.seconds = [](std::int64_t repeats, int sample) {
+    return (sample < 3 ? 2.4e-3 : 2e-3) * static_cast<double>(repeats);
+  }});
+  const Timing timing =
+      Harness(stopwatch, {}, "row").measure([](StreamRef, std::int64_t) {}, {.most_samples = 5});
+  EXPECT_EQ(timing.seconds.value().count, 10);
+  EXPECT_EQ(timing.seconds.value().spread, 0);
+}
+
 TEST(Harness, SamplesLastMillisecondsWhateverTheKernel) {
   for (const double each : {1e-9, 3e-7, 1e-4, 0.7e-3, 0.05}) {
     constexpr double kLaunchCost = 5e-6;
