@@ -15,6 +15,7 @@ enum class Space : std::uint8_t { shared, global };
 constexpr auto names_of(Space /*tag*/) { return std::array{"shared", "global"}; }
 
 constexpr int kThreads = 1024;
+constexpr std::int64_t kPage = 4096;
 
 /// The count is odd, because multiplying by an even one would shift out an addend's top bits.
 constexpr int kAddsPerRepeat = 9;
@@ -69,9 +70,8 @@ struct CounterCopies {
   std::int64_t pitch;  ///< Counters from one copy to the next.
 
   CounterCopies(Contention contention, std::int64_t counter_bytes) : pitch(contention.counters()) {
-    constexpr std::int64_t kPage = 4096;
     constexpr std::int64_t kHugePage = 2 << 20;
-    // Copies are an odd number of pages apart, so that every bit of the page number varies.
+    // Copies are a huge page and an odd number of pages apart, so that many address bits vary.
     constexpr std::int64_t kLeastShift = 37 * kPage;
     constexpr std::int64_t kMostBytes = 64 * kLeastShift;
     const std::int64_t bytes = contention.counters() * counter_bytes;
@@ -79,7 +79,6 @@ struct CounterCopies {
     // A few cache lines at the start of a huge page have a stable rate, so one copy is enough.
     pitch = kHugePage / counter_bytes;
     if (bytes < kPage / 2) return;
-    // Copies in one huge page tend to have one rate, so each gets its own.
     const std::int64_t shift = std::max((divide_up(bytes, kPage) | 1) * kPage, kLeastShift);
     pitch += shift / counter_bytes;
     count = std::max<std::int64_t>(kMostBytes / shift, 1);
@@ -135,6 +134,14 @@ std::vector<Value> default_sharers(const Device& device, const Fields& earlier) 
   return sharers;
 }
 
+/// Counters on a few pages use a few L2 slices. How often those collide depends on where the driver
+/// puts the whole buffer, which moves the rate by 20% however many copies there are.
+LimitedBy limited_by(const Contention& contention, std::int64_t counter_bytes) {
+  const std::int64_t pages = contention.counters() * counter_bytes / kPage;
+  const bool is_few = contention.space == Space::global && pages >= 2 && pages < 8;
+  return is_few ? LimitedBy::host : LimitedBy::gpu;
+}
+
 Case plan(const Device& device, const Fields& params) {
   const Contention contention{params.choice<Space>("space"), device.sms(),
                               params.integer("sharers")};
@@ -154,7 +161,8 @@ Case plan(const Device& device, const Fields& params) {
                 return wide ? run<gpu::Sum>(harness, contention, copies)
                             : run<std::uint32_t>(harness, contention, copies);
               },
-          .variability = contention.space == Space::global ? 0.1 : 0};
+          .variability = contention.space == Space::global ? 0.1 : 0,
+          .limited_by = limited_by(contention, wide ? 8 : 4)};
 }
 
 Description description() {
