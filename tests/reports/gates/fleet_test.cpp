@@ -71,11 +71,7 @@ TEST(Fleet, CannotTellWhenOneGpuAloneIsFarAheadInARowThatIsNotRecorded) {
 
 TEST(Fleet, JudgesByTheRecordedRunWhenAllAreSlow) {
   for (const char* id : {"global/mode=read/", "compute/type=tensor-fp16"}) {
-    // A recorded burst varies too much to condemn a GPU by this loss.
-    const bool is_burst = is_only_a_burst(recorded_rows({id}).results.at(0));
-    EXPECT_EQ(judge({node(0, Factors(8, 0.82), {id})}).code,
-              is_burst ? ExitCode::inconclusive : ExitCode::too_slow)
-        << id;
+    EXPECT_EQ(judge({node(0, Factors(8, 0.82), {id})}).code, ExitCode::too_slow) << id;
     EXPECT_EQ(judge({node(0, Factors(8, 0.96), {id})}).code, ExitCode::ok) << id;
   }
 }
