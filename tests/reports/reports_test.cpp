@@ -137,5 +137,17 @@ TEST(Recordings, ArePassedRunsOfTheirCardAndNameNoMachine) {
   }
 }
 
+TEST(Recordings, AgreeWithTheReferenceRateOfL2InTheTable) {
+  for (const EmbeddedFile& recording : recordings()) {
+    const Limit l2 = l2_limit_or_reference(card(std::string(recording.name)));
+    double best = 0;
+    for (const Result& row : load_report(std::string(recording.name)).results) {
+      if (row.id.starts_with("cache/mode=read-l2/"))
+        best = std::max(best, row.value.value() / l2.at(row.clock_hz).value.value());
+    }
+    EXPECT_NEAR(best, 1, 0.02) << recording.name;
+  }
+}
+
 }  // namespace
 }  // namespace gpubench::testing
