@@ -34,7 +34,7 @@ Roof roof_of(const Device& device, const Work& work, double bytes, const MemoryL
 
 void require_positive(const char* name, std::optional<double> amount) {
   constexpr double kMostWork = 1e18;
-  if (amount && !(*amount >= 1 && *amount <= kMostWork))
+  if (amount && (std::isnan(*amount) || *amount < 1 || *amount > kMostWork))
     throw InputError(fmt::format("{} must be from 1 to 1e18, and is {}", name, *amount));
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "common/base/errors.hpp"
 #include "common/gpu/poison.hpp"
@@ -37,7 +38,8 @@ PlannedCase identify(const Callable& callable) {
   if (callable.params.has("cache")) throw InputError("'cache' is an option, and not a parameter");
   if (std::distance(callable.params.begin(), callable.params.end()) > kMostParams)
     throw InputError(fmt::format("a row takes {} params at most", kMostParams));
-  if (!(callable.settings.max_seconds > 0 && callable.settings.max_seconds <= 3600))
+  const double max_time = callable.settings.max_seconds;
+  if (std::isnan(max_time) || max_time <= 0 || max_time > 3600)
     throw InputError("max_time must be above 0, and 3600 seconds at most");
   PlannedCase planned{.id = name, .benchmark = name, .params = callable.params};
   if (callable.work.flops && !planned.params.has("type"))

@@ -93,6 +93,7 @@ std::vector<Row> rows_of(Report report) {
   // Saving the rows again sums their times.
   report.run.seconds /= static_cast<double>(std::max<std::size_t>(report.results.size(), 1));
   std::vector<Row> rows;
+  rows.reserve(report.results.size());
   for (const Result& result : report.results) {
     rows.push_back({result, *std::ranges::find(report.devices, result.device, &DeviceRecord::index),
                     report.run});
